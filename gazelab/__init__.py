@@ -1,0 +1,1 @@
+"""Record, analyse and learn from the gaze of people who grade essays."""

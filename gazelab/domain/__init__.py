@@ -1,0 +1,1 @@
+"""The nouns of the lab, and the error types."""

@@ -1,0 +1,24 @@
+"""Errors that a user can act on. Anything else that is raised is a bug."""
+
+from pathlib import Path
+
+
+class GazelabError(Exception):
+    """Says what is wrong and what to do; shown without a traceback."""
+
+
+class Cancelled(GazelabError):
+    """The user stopped the job."""
+
+
+def file_error(path: Path, cause: str, line: int | None = None) -> GazelabError:
+    """An error that names the file, the place and the cause."""
+    place = "" if line is None else f", line {line}"
+    return GazelabError(f"{path}{place}: {cause}")
+
+
+def describe(error: GazelabError | OSError) -> str:
+    """The message for a user, whether the fault was ours to find or the system's."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error)

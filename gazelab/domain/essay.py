@@ -1,0 +1,90 @@
+"""Essays, their prompts and score scales."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gazelab.domain.errors import GazelabError
+
+MAX_SCALE_POINTS = 2001
+_TOLERANCE = 1e-6  # of a step
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The scores that a prompt allows: minimum, minimum + step, ... maximum."""
+
+    minimum: float
+    maximum: float
+    step: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not (self.step > 0 and 0 < self.span < math.inf):
+            raise GazelabError(f"the scale {self} needs a maximum above its minimum and a step above 0.")
+        if self.span / self.step >= MAX_SCALE_POINTS:
+            raise GazelabError(f"the scale {self} has more than {MAX_SCALE_POINTS} points; use a larger step.")
+        if self.maximum not in self:
+            raise GazelabError(f"the scale {self} does not reach its maximum in whole steps.")
+
+    def __str__(self) -> str:
+        return f"{self.minimum:g} to {self.maximum:g} in steps of {self.step:g}"
+
+    def __contains__(self, score: float) -> bool:
+        steps = (score - self.minimum) / self.step
+        return self.minimum <= score <= self.maximum and abs(steps - round(steps)) < _TOLERANCE
+
+    @property
+    def span(self) -> float:
+        return self.maximum - self.minimum
+
+    @property
+    def points(self) -> NDArray[np.float64]:
+        return np.linspace(self.minimum, self.maximum, round(self.span / self.step) + 1, dtype=np.float64).round(9)
+
+    def nearest(self, values: ArrayLike) -> NDArray[np.float64]:
+        """Plain rounding to the scale, halves upward."""
+        points = self.points
+        steps = np.floor((np.asarray(values, float) - self.minimum) / self.step + 0.5)
+        return points[np.clip(steps, 0, len(points) - 1).astype(int)]
+
+    @classmethod
+    def infer(cls, scores: Iterable[float]) -> "Scale":
+        """The range of the scores, with the coarsest step of at most 1 that holds them all."""
+        values = np.unique(np.fromiter(scores, float))
+        if len(values) < 2:
+            raise GazelabError("a scale cannot be inferred from fewer than two different scores.")
+        for parts in (1, 2, 4, 5, 10, 20, 100):
+            steps = (values - values[0]) * parts
+            if np.abs(steps - np.round(steps)).max() < _TOLERANCE:
+                return cls(float(values[0]), float(values[-1]), 1 / parts)
+        raise GazelabError("the scores do not lie on evenly spaced points.")
+
+
+@dataclass(frozen=True)
+class Prompt:
+    id: str
+    scale: Scale
+    question: str = ""
+    rubric: str = ""
+    article: str = ""
+
+
+@dataclass(frozen=True)
+class Essay:
+    id: str
+    prompt_id: str
+    text: str
+    score: float | None = None
+    edited_text: str = ""  # shown to readers in place of `text`, such as with placeholders replaced
+
+    @property
+    def displayed_text(self) -> str:
+        return self.edited_text or self.text
+
+    @property
+    def words(self) -> list[str]:
+        """The whitespace tokens that a reader sees: one interest area each."""
+        return self.displayed_text.split()

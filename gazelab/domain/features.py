@@ -1,0 +1,46 @@
+"""The five gaze features of Mathias et al. (2020), and essays that carry them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gazelab.domain.errors import GazelabError
+from gazelab.domain.essay import Essay
+
+
+@dataclass(frozen=True)
+class Feature:
+    key: str
+    title: str
+    column: str  # in an interest-area report
+    top_bin: int
+
+    @property
+    def bin_column(self) -> str:
+        return f"BIN_{self.key.upper()}"
+
+
+FEATURES = (
+    Feature("dt", "Dwell time", "IA_DWELL_TIME", 5),
+    Feature("ffd", "First fixation duration", "IA_FIRST_FIXATION_DURATION", 5),
+    Feature("ir", "Regression", "IA_REGRESSION_OUT", 1),
+    Feature("rc", "Run count", "IA_RUN_COUNT", 5),
+    Feature("skip", "Skip", "IA_SKIP", 1),
+)
+
+
+def feature_named(key: str) -> Feature:
+    for feature in FEATURES:
+        if feature.key == key.lower():
+            return feature
+    raise GazelabError(f"There is no gaze feature '{key}'. Choose from {', '.join(f.key for f in FEATURES)}.")
+
+
+@dataclass(frozen=True, eq=False)
+class GazeEssay:
+    """One row of a dataset: an essay as displayed, with the mean bin over readers of each word."""
+
+    essay: Essay
+    bins: NDArray[np.float64]  # (words, features); NaN where no reader has data
+    source: str = ""  # "eyelink", "simulated", "mouse", or "" when the file does not say

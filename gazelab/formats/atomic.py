@@ -1,0 +1,68 @@
+"""Write a file or a folder whole, or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gazelab.domain.errors import file_error
+
+
+def _beside(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".partial-{secrets.token_hex(4)}{path.suffix}")
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[Path]:
+    """Yield a temporary path with the same extension, which becomes `path` if the block succeeds."""
+    if path.is_dir():
+        raise file_error(path, "this is a folder. Give the name of a file to write.")
+    partial = _beside(path)
+    try:
+        yield partial
+        with partial.open("rb+") as file:
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except PermissionError as error:
+        raise file_error(path, "cannot be written. If it is open in another program, close it.") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic_file(path) as partial:
+        partial.write_text(text, encoding="utf-8", newline="")
+
+
+def check_folder(path: Path, replaces: str | None = None) -> None:
+    """Refuse a place that `atomic_folder` would refuse, before any long work is done."""
+    occupied = path.exists() and (not path.is_dir() or any(path.iterdir()))
+    if occupied and not (replaces and (path / replaces).is_file()):
+        raise file_error(path, "already exists. Choose a new or empty folder.")
+
+
+@contextmanager
+def atomic_folder(path: Path, replaces: str | None = None) -> Iterator[Path]:
+    """Yield a temporary folder, which becomes `path` if the block succeeds.
+
+    A folder with anything in it is refused, unless it holds the file named `replaces`, which marks it as an
+    earlier output of the same kind. Then the new entries replace their namesakes, and other files stay.
+    """
+    path = path.absolute()
+    check_folder(path, replaces)
+    partial = _beside(path)
+    partial.mkdir()
+    try:
+        yield partial
+        if not path.exists():
+            partial.rename(path)
+            return
+        for entry in sorted(partial.iterdir(), key=lambda entry: entry.name == replaces):
+            if (path / entry.name).is_dir():
+                (path / entry.name).rename(partial / f".old-{entry.name}")
+            entry.replace(path / entry.name)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)

@@ -1,0 +1,69 @@
+"""Read a text file, however it was encoded."""
+
+import codecs
+from pathlib import Path
+
+from gazelab.domain.errors import file_error
+
+MAX_TEXT_BYTES = 1_000_000_000
+
+# UTF-32 comes first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# cp1252 leaves five bytes undefined, and real files hold them; Windows reads those as Latin-1.
+_WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+_ESCAPED_AS_WINDOWS = {0xDC00 + byte: _WINDOWS[byte] for byte in range(128, 256)}
+
+
+def require_file(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> None:
+    if not path.exists():
+        raise file_error(path, "there is no such file.")
+    if not path.is_file():
+        raise file_error(path, "expected a file, but this is not one.")
+    if path.stat().st_size > max_bytes:
+        raise file_error(path, f"larger than the limit of {max_bytes // 10**6:,} MB. Split it into parts.")
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """The UTF-16 or UTF-32 codec that the start of a file calls for, if any."""
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    head = head[:400]
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 40:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, Windows-1252, or a file pasted together from both."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        valid = data.decode("utf-8", "ignore")
+        invalid_bytes = len(data) - len(valid.encode())
+        accented = len(valid) - len(valid.encode("ascii", "ignore"))
+        # Windows text can be valid UTF-8 by chance, but only rarely.
+        if accented * 20 < invalid_bytes:
+            return codecs.charmap_decode(data, "strict", _WINDOWS)[0]
+        return data.decode("utf-8-sig", "surrogateescape").translate(_ESCAPED_AS_WINDOWS)
+
+
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    """The file's text, with every line ending as "\\n"."""
+    require_file(path, max_bytes)
+    data = path.read_bytes()
+    encoding = wide_encoding(data)
+    try:
+        text = data.decode(encoding) if encoding else decode(data)
+    except UnicodeDecodeError as error:
+        raise file_error(path, f"damaged or cut short at byte {error.start:,}.") from error
+    text = text.rstrip("\0\x1a")
+    if "\0" in text:
+        raise file_error(path, "this is not a text file.")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,52 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already run on every core
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of real reference data."""
+    folder = os.environ.get("GAZELAB_REFERENCE")
+    if not folder or not Path(folder).is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("GAZELAB_REFERENCE does not name the reference data")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's settings, sample or caches."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("DATA", "CONFIG", "CACHE"):
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """A copy of the sample study."""
+    from gazelab.workflows.sample import copy_sample
+
+    copy_sample(tmp_path / "sample")
+    return tmp_path / "sample"
+
+
+@pytest.fixture
+def gazelab(tmp_path):
+    """Run the real command in a temporary folder, and check its exit status."""
+
+    def run(*arguments, status=0):
+        command = [sys.executable, "-m", "gazelab_ui", *map(str, arguments)]
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+        assert result.returncode == status, result.stderr
+        assert "Traceback" not in result.stderr
+        return result
+
+    return run
