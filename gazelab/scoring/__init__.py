@@ -1,0 +1,1 @@
+"""Essay scorers, behind one interface."""

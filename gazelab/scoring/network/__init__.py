@@ -1,0 +1,1 @@
+"""The gaze multi-task networks of Mathias et al. (2020)."""

@@ -1,0 +1,133 @@
+"""Figure 1 of Mathias et al. (2020). Shapes: T slots (tokens and gaps), S sentences, B essays."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import PackedSequence
+
+from gazelab.domain.features import FEATURES
+from gazelab.scoring.network.batches import GAP, LENGTH_FEATURES, Batch
+from gazelab.scoring.network.convolution import WordConvolution
+from gazelab.scoring.network.settings import NetworkSettings
+
+
+class Output(NamedTuple):
+    score: Tensor  # (B,) in 0..1
+    words: Tensor  # (T, filters), what the gaze heads read
+    sentence_attention: Tensor  # (S,) sums to 1 within each essay
+
+
+def group_softmax(scores: Tensor, group: Tensor, groups: int) -> Tensor:
+    """Softmax within each group."""
+    zeros = scores.new_zeros(groups)
+    peak = zeros.scatter_reduce(0, group, scores.detach(), "amax", include_self=False)
+    weights = torch.exp(scores - peak[group])
+    return weights / zeros.index_add(0, group, weights).index_select(0, group)
+
+
+def group_sum(states: Tensor, weights: Tensor, starts: Tensor) -> Tensor:
+    """The weighted sum of each run of rows, in one pass with no weighted copy."""
+    rows = torch.arange(len(states), device=states.device)
+    return functional.embedding_bag(rows, states, starts, mode="sum", per_sample_weights=weights)
+
+
+def over_sentences(lstm: nn.LSTM, sentences: Tensor, batch: Batch) -> Tensor:
+    """Run an LSTM along each essay: (S, in) -> (S, hidden)."""
+    if len(batch.essay_starts) == 1:  # an article: one plain sequence takes torch's fused path
+        return lstm(sentences)[0]
+    states = lstm(PackedSequence(sentences.index_select(0, batch.step_order), batch.step_sizes))[0].data
+    return states.index_select(0, batch.step_order.argsort())
+
+
+class Attention(nn.Module):
+    """How much each row matters: v · tanh(W h + b)."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.project = nn.Linear(size, size)
+        self.vector = nn.Parameter(torch.empty(size).uniform_(-0.05, 0.05))
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.project(states).tanh_() @ self.vector
+
+
+class SentenceEncoder(nn.Module):
+    """Word embedding -> word convolution -> word attention pooling -> sentence LSTM."""
+
+    def __init__(self, settings: NetworkSettings, vocabulary_size: int) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(vocabulary_size, settings.embedding_size, padding_idx=GAP)
+        self.convolution = WordConvolution(settings.embedding_size, settings.filters, settings.kernel_size)
+        self.attention = Attention(settings.filters)
+        self.lstm = nn.LSTM(settings.filters, settings.hidden_size)
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        real = batch.ids != GAP
+        embedded = self.embedding(batch.ids)  # (T, embedding); gaps are zero
+        words = self.convolution(embedded)  # (T, filters)
+        scores = self.attention(words).masked_fill(~real, -torch.inf)
+        weights = group_softmax(scores, batch.sentence_of_slot, len(batch.sentence_starts))
+        sentences = group_sum(words, weights, batch.sentence_starts)  # (S, filters)
+        return words, over_sentences(self.lstm, sentences, batch)
+
+
+class SelfAttention(nn.Module):
+    """Figure 1 (a): pool the essay's sentences by attention."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.attention = Attention(size)
+
+    def forward(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        weights = group_softmax(self.attention(states), batch.essay_of_sentence, len(batch.essay_starts))
+        return group_sum(states, weights, batch.essay_starts), weights
+
+
+class CoAttention(nn.Module):
+    """Figure 1 (b): read each essay sentence beside the article sentences that resemble it."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.modelling = nn.LSTM(4 * size, size)
+
+    def forward(self, states: Tensor, batch: Batch, article: Tensor) -> tuple[Tensor, Tensor]:
+        similarity = states @ article.T  # (S, article sentences)
+        attended = similarity.softmax(1) @ article  # essay to article
+        weights = group_softmax(similarity.amax(1), batch.essay_of_sentence, len(batch.essay_starts))
+        pooled = group_sum(states, weights, batch.essay_starts)  # article to essay
+        pooled = pooled.index_select(0, batch.essay_of_sentence)
+        joined = torch.cat([states, attended, states * attended, states * pooled], 1)
+        return over_sentences(self.modelling, joined, batch).index_select(0, batch.last_sentences), weights
+
+
+class GazeNetwork(nn.Module):
+    length_mean: Tensor
+    length_spread: Tensor
+
+    def __init__(self, settings: NetworkSettings, vocabulary_size: int) -> None:
+        super().__init__()
+        self.encoder = SentenceEncoder(settings, vocabulary_size)
+        self.pooling = (CoAttention if settings.co_attention else SelfAttention)(settings.hidden_size)
+        self.dropout = nn.Dropout(settings.dropout)
+        self.score_head = nn.Linear(settings.hidden_size, 1, bias=False)
+        # The authors' unmasked padding tells their network how long an essay is. Ours is told outright.
+        self.length_head = nn.Linear(LENGTH_FEATURES, 1)
+        self.register_buffer("length_mean", torch.zeros(LENGTH_FEATURES))
+        self.register_buffer("length_spread", torch.ones(LENGTH_FEATURES))
+        self.gaze_heads = nn.Linear(settings.filters, len(FEATURES))  # one row per head
+
+    def forward(self, batch: Batch, article: Batch | None = None) -> Output:
+        words, states = self.encoder(batch)
+        if article is None:
+            essays, attention = self.pooling(states, batch)
+        else:  # the article is encoded once for the whole batch
+            essays, attention = self.pooling(states, batch, self.encoder(article)[1])
+        length = (batch.length - self.length_mean) / self.length_spread
+        logit = self.score_head(self.dropout(essays)) + self.length_head(length)
+        return Output(logit.squeeze(1).sigmoid(), words, attention)
+
+    def gaze(self, words: Tensor) -> Tensor:
+        """(words, filters) -> (words, features) in 0..1."""
+        return self.gaze_heads(words).sigmoid()

@@ -1,0 +1,138 @@
+"""Train one prompt's network, with gaze as a second task."""
+
+import copy
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from gazelab.analysis.agreement import qwk
+from gazelab.domain.errors import GazelabError
+from gazelab.domain.essay import Essay
+from gazelab.domain.features import GazeEssay
+from gazelab.domain.progress import Epoch, Progress
+from gazelab.scoring.cut_points import CutPoints
+from gazelab.scoring.network.batches import Batch, Vocabulary, collate
+from gazelab.scoring.network.initial_weights import initialise
+from gazelab.scoring.network.layers import GazeNetwork
+from gazelab.scoring.network.settings import NetworkSettings
+from gazelab.scoring.network.trained import TrainedNetwork, best_device
+from gazelab.scoring.scorer import TrainingData, gold_scores
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    text: str
+    target: float  # the score in 0..1, by its own prompt's scale
+    bins: NDArray[np.float64] | None = None
+
+
+def gaze_for(data: TrainingData, prompt_id: str) -> list[GazeEssay]:
+    """The gaze of the prompt's own training essays; if it has none, the scored gaze essays of other prompts."""
+    training = {essay.id for essay in data.train_of(prompt_id)}
+    own = [row for row in data.gaze if row.essay.prompt_id == prompt_id and row.essay.id in training]
+    return own or [r for r in data.gaze if r.essay.prompt_id != prompt_id and r.essay.score is not None]
+
+
+def examples_for(data: TrainingData, prompt_id: str) -> list[Example]:
+    """The training essays. One with gaze trains on the text that its readers saw."""
+
+    def example(essay: Essay, row: GazeEssay | None) -> Example:
+        scale = data.prompts[essay.prompt_id].scale
+        target = (gold_scores([essay])[0] - scale.minimum) / scale.span
+        return Example(row.essay.displayed_text, target, row.bins) if row else Example(essay.text, target)
+
+    gaze = {(row.essay.prompt_id, row.essay.id): row for row in gaze_for(data, prompt_id)}
+    own = [example(essay, gaze.pop((prompt_id, essay.id), None)) for essay in data.train_of(prompt_id)]
+    return own + [example(row.essay, row) for row in gaze.values()]
+
+
+def batch_loss(
+    network: GazeNetwork, batch: Batch, article: Batch | None, targets: Tensor, gaze_weights: Tensor
+) -> Tensor:
+    """The score's mean squared error, plus each gaze head's over the tokens that have a value, weighted."""
+    output = network(batch, article)
+    loss = (output.score - targets).square().mean()
+    if len(batch.gaze_slots) and gaze_weights.any():
+        known = ~batch.gaze.isnan()
+        errors = (network.gaze(output.words[batch.gaze_slots]) - batch.gaze.nan_to_num()).square() * known
+        loss = loss + gaze_weights @ (errors.sum(0) / known.sum(0).clamp(min=1))
+    return loss
+
+
+class Training:
+    """One network's training, an epoch at a time. `model` holds the running average of the weights."""
+
+    def __init__(self, data: TrainingData, prompt_id: str, settings: NetworkSettings, seed: int) -> None:
+        prompt = data.prompts[prompt_id]
+        if settings.co_attention and not prompt.article:
+            raise GazelabError(
+                f"Co-attention needs the source article of prompt {prompt_id}. "
+                f"Give a folder with {prompt_id}.txt as --articles, or use self-attention."
+            )
+        if data.vectors is not None:
+            settings = replace(settings, embedding_size=data.vectors.values.shape[1])
+        article = prompt.article if settings.co_attention else ""
+        examples = examples_for(data, prompt_id)
+        vocabulary = Vocabulary.of([article, *(e.text for e in examples)], settings.vocabulary_size)
+        torch.manual_seed(seed)
+        average = GazeNetwork(settings, len(vocabulary.words))
+        self.model = TrainedNetwork(settings, prompt.scale, vocabulary, article, average)
+        self.texts = [self.model.encode(example.text, example.bins) for example in examples]
+        self.targets = torch.tensor([example.target for example in examples], dtype=torch.float32)
+        initialise(average, vocabulary, data.vectors, self.texts, self.targets)
+        self.network = copy.deepcopy(average).to(best_device())
+        average.to(best_device())
+        self.optimizer = torch.optim.RMSprop(
+            self.network.parameters(), settings.learning_rate, alpha=settings.rmsprop_decay, eps=1e-7
+        )
+        self.seed = seed
+
+    def run_epoch(self, epoch: int) -> float:
+        """Train on every essay once, and give the mean loss. All randomness comes from the seed and epoch."""
+        settings, device = self.model.settings, self.model.device
+        random = np.random.default_rng([self.seed, epoch])
+        torch.manual_seed(int(random.integers(2**62)))
+        count = len(self.texts)
+        steps = min(count, max(math.ceil(count / settings.batch_size), settings.min_steps_per_epoch))
+        article = self.model.article_batch()
+        gaze_weights = torch.tensor(settings.gaze_weights, device=device)
+        total = 0.0
+        for rows in np.array_split(random.permutation(count), steps):
+            batch = collate([self.texts[row] for row in rows], device)
+            loss = batch_loss(self.network, batch, article, self.targets[rows].to(device), gaze_weights)
+            self.optimizer.zero_grad()
+            loss.backward()
+            self.optimizer.step()
+            for mean, current in zip(self.model.network.parameters(), self.network.parameters(), strict=True):
+                mean.data.lerp_(current.data, 1 - settings.averaging_decay)
+            total += loss.item()
+        return total / steps
+
+
+def train_network(
+    data: TrainingData, prompt_id: str, settings: NetworkSettings, seed: int, progress: Progress
+) -> TrainedNetwork:
+    """Train until the dev loss stops falling, and keep the weights of its lowest epoch."""
+    training = Training(data, prompt_id, settings, seed)
+    model, dev = training.model, data.dev_of(prompt_id)
+    dev_batches = list(model.batches(model.encode(essay.text) for essay in dev))
+    gold = gold_scores(dev)
+    best_loss, last_gain, best_weights = math.inf, 0, model.network.state_dict()
+    for epoch in range(1, settings.epochs + 1):
+        train_loss = training.run_epoch(epoch)
+        raw = model.predict_batches(dev_batches)
+        dev_loss = float(np.mean((raw - gold) ** 2)) / model.scale.span**2
+        if dev_loss < best_loss * (1 - settings.min_improvement):
+            last_gain = epoch
+        if dev_loss < best_loss:
+            best_loss, best_weights = dev_loss, copy.deepcopy(model.network.state_dict())
+        dev_qwk = qwk(gold, CutPoints.fit(raw, gold).scores(raw, model.scale))
+        progress(Epoch(f"Prompt {prompt_id}", epoch, settings.epochs, prompt_id, train_loss, dev_loss, dev_qwk))
+        if epoch - last_gain >= settings.patience:
+            break
+    model.network.load_state_dict(best_weights)
+    return model

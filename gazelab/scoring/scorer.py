@@ -1,0 +1,52 @@
+"""What every scorer is given, and what it must do."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gazelab.domain.essay import Essay, Prompt
+from gazelab.domain.features import GazeEssay
+from gazelab.domain.progress import Progress
+from gazelab.domain.vectors import WordVectors
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """All that a scorer may learn from. Test essays never enter it, nor does their gaze."""
+
+    prompts: Mapping[str, Prompt]  # of every essay below, gaze essays included
+    targets: tuple[str, ...]  # the prompts to be scored
+    train: tuple[Essay, ...]
+    dev: tuple[Essay, ...]
+    gaze: tuple[GazeEssay, ...] = ()
+    vectors: WordVectors | None = None
+
+    def train_of(self, prompt_id: str) -> list[Essay]:
+        return [essay for essay in self.train if essay.prompt_id == prompt_id]
+
+    def dev_of(self, prompt_id: str) -> list[Essay]:
+        return [essay for essay in self.dev if essay.prompt_id == prompt_id]
+
+
+def gold_scores(essays: Sequence[Essay]) -> NDArray[np.float64]:
+    return np.array([essay.score for essay in essays], float)
+
+
+class Scorer(Protocol):
+    def fit(self, data: TrainingData, seed: int, progress: Progress) -> None: ...
+
+    def predict(self, prompt_id: str, texts: Sequence[str]) -> NDArray[np.float64]:
+        """Unrounded scores on the prompt's own scale."""
+
+    def notes(self) -> list[str]:
+        """What a user should know about how it was trained."""
+
+    def save(self, folder: Path) -> None:
+        """Write JSON, arrays and safetensors into an existing folder: never pickle."""
+
+    @classmethod
+    def load(cls, folder: Path) -> Self: ...
