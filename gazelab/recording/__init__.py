@@ -1,0 +1,1 @@
+"""A reader's session, step by step."""

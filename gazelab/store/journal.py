@@ -1,0 +1,43 @@
+"""Append-only files of JSON lines that survive a crash at any byte."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from gazelab.domain.errors import file_error
+from gazelab.formats.text import require_file
+
+# Closes a line that a crash cut short, so that it is never mistaken for damage to a finished line.
+_TORN = b" #torn"
+
+
+def append_entries(path: Path, entries: Iterable[Mapping[str, object]]) -> None:
+    """The entries are on disk when this returns."""
+    data = "".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in entries).encode()
+    with path.open("ab+") as file:
+        if file.seek(0, os.SEEK_END):
+            file.seek(-1, os.SEEK_END)
+            if file.read(1) != b"\n":
+                data = _TORN + b"\n" + data
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def read_entries(path: Path) -> list[tuple[int, dict[str, Any]]]:
+    """Each finished entry, with its line number."""
+    require_file(path)
+    entries = []
+    for number, line in enumerate(path.read_bytes().split(b"\n")[:-1], 1):
+        if not line.strip() or line.rstrip().endswith(_TORN):
+            continue
+        try:
+            entry = json.loads(line)
+        except (ValueError, RecursionError):
+            entry = None
+        if not isinstance(entry, dict):
+            raise file_error(path, "this entry is damaged. Restore the file from a backup.", number)
+        entries.append((number, entry))
+    return entries
