@@ -1,0 +1,1 @@
+"""One function per user job. The command line, the windows and notebooks all call these."""

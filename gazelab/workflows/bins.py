@@ -1,0 +1,35 @@
+"""Add per-reader bins to an interest-area report."""
+
+import logging
+from pathlib import Path
+
+import pandas as pd
+
+from gazelab.analysis.bins import bin_words
+from gazelab.domain.features import FEATURES
+from gazelab.domain.gaze import READER, REREAD, SESSION, TRIAL
+from gazelab.formats.dataviewer import read_word_report
+
+log = logging.getLogger(__name__)
+
+
+def add_bins(words: pd.DataFrame, *, reader_column: str = READER, include_reread: bool = False) -> pd.DataFrame:
+    """The report with BIN_DT, BIN_FFD, BIN_IR, BIN_RC and BIN_SKIP, worked out for each reader."""
+    included = pd.Series(True, words.index) if include_reread or REREAD not in words else words[REREAD] != 1
+    return words.assign(**bin_words(words, words[reader_column], included))
+
+
+def bin_report(path: Path, *, reader_column: str = READER, include_reread: bool = False) -> pd.DataFrame:
+    words = read_word_report(path, required=[reader_column] if reader_column != READER else [])
+    for feature in FEATURES:
+        if feature.column not in words:
+            log.warning("%s has no %s, so %s is missing throughout.", path, feature.column, feature.bin_column)
+    trials = words.drop_duplicates([SESSION, TRIAL])[reader_column].value_counts()
+    if lone := list(trials.index[trials == 1]):
+        log.warning(
+            "%s: these readers have one trial each, so their bins rest on little: %s. If one person's trials are "
+            "in several sessions, name the column that identifies them with --reader-column.",
+            path,
+            ", ".join(map(str, lone[:10])) + (" and others" if len(lone) > 10 else ""),
+        )
+    return add_bins(words, reader_column=reader_column, include_reread=include_reread)

@@ -1,0 +1,26 @@
+"""The `gazelab` command: arguments in, progress and errors out.
+
+Commands import their workflows when they run, so that `--help` loads neither pandas, torch nor Qt.
+"""
+
+import sys
+
+import typer
+
+from gazelab.domain.errors import GazelabError, describe
+from gazelab_ui.cli import analysis, figures, general, recording, scoring, study
+from gazelab_ui.cli.terminal import show_notices
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.callback(invoke_without_command=True)(general.start)
+for group in (general, study, recording, analysis, figures, scoring):
+    app.add_typer(group.commands)
+
+
+def main() -> None:
+    show_notices()
+    try:
+        app(prog_name="gazelab")
+    except (GazelabError, OSError) as error:
+        print(f"Error: {describe(error)}", file=sys.stderr)
+        sys.exit(2)

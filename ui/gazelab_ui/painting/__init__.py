@@ -1,0 +1,1 @@
+"""Text layout and figures. These need Qt, but no screen."""

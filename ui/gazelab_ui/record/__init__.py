@@ -1,0 +1,1 @@
+"""The Record screen, and the reader's window."""

@@ -1,0 +1,97 @@
+"""Run a workflow away from the window's thread, with progress and cancel."""
+
+import logging
+import multiprocessing
+import threading
+import traceback
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gazelab.domain.errors import Cancelled, GazelabError, describe
+from gazelab.domain.progress import Step
+
+Work = Callable[..., object]  # called with the keyword `progress`
+
+
+class _Forward(logging.Handler):
+    def __init__(self, put: Callable[[tuple[str, object]], None]) -> None:
+        super().__init__()
+        self._put, self._thread = put, threading.get_ident()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self._thread:
+            self._put(("noticed", record.getMessage()))
+
+
+def _run(work: Work, messages: Any, stop: Any) -> None:
+    def progress(step: Step) -> None:
+        parent = multiprocessing.parent_process()
+        if stop.is_set() or (parent and not parent.is_alive()):
+            raise Cancelled("Stopped.")
+        messages.put(("stepped", step))
+
+    log, forward = logging.getLogger("gazelab"), _Forward(messages.put)
+    log.setLevel(logging.INFO)
+    log.addHandler(forward)
+    try:
+        messages.put(("succeeded", work(progress=progress)))
+    except Cancelled:
+        messages.put(("cancelled", None))
+    except (GazelabError, OSError) as error:
+        messages.put(("failed", describe(error)))
+    except Exception:
+        messages.put(("failed", f"This is a fault in gazelab. Please report it:\n\n{traceback.format_exc()}"))
+    finally:
+        log.removeHandler(forward)
+
+
+class Job(QObject):
+    """Work in a thread, or in its own process if it would hold the interpreter for long; it must then pickle."""
+
+    stepped = Signal(object)  # Step
+    noticed = Signal(str)  # a warning or a note from the workflow
+    succeeded = Signal(object)
+    failed = Signal(str)
+    cancelled = Signal(object)
+    ended = Signal()  # after any of the three above
+
+    def __init__(self, title: str, work: Work, own_process: bool = False, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.title = title
+        spawn = multiprocessing.get_context("spawn")
+        self._messages: Any = spawn.Queue() if own_process else SimpleQueue()
+        self._stop: Any = spawn.Event() if own_process else threading.Event()
+        worker: Any = spawn.Process if own_process else threading.Thread
+        self._worker = worker(target=_run, args=(work, self._messages, self._stop))
+        self._timer = QTimer(self, interval=20)
+        self._timer.timeout.connect(self._relay)
+
+    def start(self) -> None:
+        self._worker.start()
+        self._timer.start()
+
+    def cancel(self) -> None:
+        """The work stops at its next step, so that it can tidy up."""
+        self._stop.set()
+
+    def _relay(self) -> None:
+        alive = self._worker.is_alive()
+        while self._timer.isActive():
+            try:
+                signal, value = self._messages.get_nowait()
+            except Empty:
+                if alive:
+                    return
+                signal, value = (
+                    "failed",
+                    f"{self.title} ended unexpectedly. The computer may be out of memory.",
+                )
+            final = signal not in ("stepped", "noticed")
+            if final:
+                self._timer.stop()
+            getattr(self, signal).emit(value)
+            if final:
+                self.ended.emit()
