@@ -11,6 +11,11 @@ class Cancelled(GazelabError):
     """The user stopped the job."""
 
 
+def require(holds: bool, cause: str) -> None:
+    if not holds:
+        raise GazelabError(cause)
+
+
 def file_error(path: Path, cause: str, line: int | None = None) -> GazelabError:
     """An error that names the file, the place and the cause."""
     place = "" if line is None else f", line {line}"

@@ -3,12 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from gazelab.domain.errors import GazelabError
-
-
-def _require(holds: bool, cause: str) -> None:
-    if not holds:
-        raise GazelabError(cause)
+from gazelab.domain.cleaning import CleaningSettings
+from gazelab.domain.errors import require
 
 
 @dataclass(frozen=True)
@@ -22,11 +18,11 @@ class DisplaySettings:
     background_colour: str = "#f0f0f0"
 
     def __post_init__(self) -> None:
-        _require(6 <= self.font_size_pt <= 96, "font_size_pt must be from 6 to 96.")
-        _require(1 <= self.line_spacing <= 5, "line_spacing must be from 1 to 5.")
-        _require(0 <= self.margin_x <= 0.4 and 0 <= self.margin_y <= 0.4, "margins must be from 0 to 0.4.")
+        require(6 <= self.font_size_pt <= 96, "font_size_pt must be from 6 to 96.")
+        require(1 <= self.line_spacing <= 5, "line_spacing must be from 1 to 5.")
+        require(0 <= self.margin_x <= 0.4 and 0 <= self.margin_y <= 0.4, "margins must be from 0 to 0.4.")
         for colour in (self.text_colour, self.background_colour):
-            _require(bool(re.fullmatch("#[0-9a-fA-F]{6}", colour)), f"'{colour}' is not a colour like #f0f0f0.")
+            require(bool(re.fullmatch("#[0-9a-fA-F]{6}", colour)), f"'{colour}' is not a colour like #f0f0f0.")
 
     @property
     def font_size_px(self) -> int:
@@ -43,14 +39,6 @@ class TrackerSettings:
 @dataclass(frozen=True)
 class SessionSettings:
     order_seed: int = 0
-
-
-@dataclass(frozen=True)
-class CleaningSettings:
-    max_data_loss: float = 0.3  # a trial that lost a larger share of its samples gives missing values
-
-    def __post_init__(self) -> None:
-        _require(0 <= self.max_data_loss <= 1, "max_data_loss must be from 0 to 1.")
 
 
 @dataclass(frozen=True)

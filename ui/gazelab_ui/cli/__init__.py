@@ -8,12 +8,12 @@ import sys
 import typer
 
 from gazelab.domain.errors import GazelabError, describe
-from gazelab_ui.cli import analysis, figures, general, recording, scoring, study
+from gazelab_ui.cli import analysis, editing, experiments, export, figures, general, ranking, recording, scoring, study
 from gazelab_ui.cli.terminal import show_notices
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(general.start)
-for group in (general, study, recording, analysis, figures, scoring):
+for group in (general, study, recording, editing, analysis, export, figures, scoring, ranking, experiments):
     app.add_typer(group.commands)
 
 

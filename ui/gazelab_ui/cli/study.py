@@ -1,11 +1,11 @@
-"""Commands that make a study and take data out of it."""
+"""Commands that make a study."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gazelab_ui.cli.terminal import Output, Prompts, Scales, listed
+from gazelab_ui.cli.terminal import Prompts, Scales, listed
 
 commands = typer.Typer()
 
@@ -23,15 +23,3 @@ def new(
 
     made = new_study(study, essays, prompts=listed(prompts), select=select, scales=scales)
     print(f"Made {study} with {len(made.essays)} essays to read.")
-
-
-@commands.command()
-def export(
-    study: Path,
-    output: Output,
-    readers: Annotated[str | None, typer.Option(help="Only these readers, such as R01,R02.")] = None,
-) -> None:
-    """Export a study's binned gaze as a dataset."""
-    from gazelab.workflows.dataset import export_dataset
-
-    export_dataset(study, output, readers=listed(readers))

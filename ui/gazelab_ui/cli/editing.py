@@ -1,0 +1,5 @@
+"""Commands that add recordings to a study and correct them."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that rerun the papers' experiments."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands of the preference ranker."""
+
+import typer
+
+commands = typer.Typer()
