@@ -1,6 +1,7 @@
+import io
 import os
 import subprocess
-import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -40,13 +41,20 @@ def sample(tmp_path):
 
 @pytest.fixture
 def gazelab(tmp_path):
-    """Run the real command in a temporary folder, and check its exit status."""
+    """Run the real command in a temporary folder, and check its exit status.
+
+    It runs in this process, which saves seconds of imports. Start `python -m gazelab_ui` to test a process itself.
+    """
+    from gazelab_ui.cli import main
 
     def run(*arguments, status=0):
-        command = [sys.executable, "-m", "gazelab_ui", *map(str, arguments)]
-        result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
-        assert result.returncode == status, result.stderr
-        assert "Traceback" not in result.stderr
-        return result
+        stdout, stderr, code = io.StringIO(), io.StringIO(), 0
+        with chdir(tmp_path), redirect_stdout(stdout), redirect_stderr(stderr):
+            try:
+                main([str(argument) for argument in arguments])
+            except SystemExit as stop:
+                code = stop.code or 0
+        assert code == status, stderr.getvalue()
+        return subprocess.CompletedProcess(arguments, code, stdout.getvalue(), stderr.getvalue())
 
     return run

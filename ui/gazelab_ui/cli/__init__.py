@@ -4,6 +4,7 @@ Commands import their workflows when they run, so that `--help` loads neither pa
 """
 
 import sys
+from collections.abc import Sequence
 
 import typer
 
@@ -17,10 +18,10 @@ for group in (general, study, recording, editing, analysis, export, figures, sco
     app.add_typer(group.commands)
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     show_notices()
     try:
-        app(prog_name="gazelab")
+        app(arguments, prog_name="gazelab")
     except (GazelabError, OSError) as error:
         print(f"Error: {describe(error)}", file=sys.stderr)
         sys.exit(2)
