@@ -1,5 +1,7 @@
 """Word measures, by Data Viewer's rules. Fixations are annotated once, and each measure is an aggregation."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,7 @@ from gazelab.domain.gaze import MISSING, Gaze
 
 def word_report(gaze: Gaze) -> pd.DataFrame:
     """The interest-area report: a row per area of each trial."""
+    gaze = replace(gaze, fixations=gaze.fixations[~gaze.fixations["discarded"]])
     areas = gaze.areas
     trial, duration = gaze.fixations["trial"].to_numpy(), gaze.fixations["duration_ms"].to_numpy()
     # Area rows rise with trial and id, so "a later area" is a higher row, even across trials.

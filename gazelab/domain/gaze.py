@@ -1,7 +1,9 @@
 """Gaze data from any source, in one shape."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,12 @@ from numpy.typing import NDArray
 SESSION, TRIAL, READER = "RECORDING_SESSION_LABEL", "TRIAL_INDEX", "READER"
 # Trial columns that only some sources have.
 ESSAY, PROMPT, SOURCE = "ESSAY_ID", "PROMPT_ID", "GAZE_SOURCE"
+SCORE, JUSTIFICATION = "READER_SCORE", "JUSTIFICATION"
+EYE, SAMPLE_RATE = "EYE_USED", "SAMPLE_RATE"
+VALIDATION_ERROR, VALIDATION_WORST = "VALIDATION_ERROR_DEG", "VALIDATION_MAX_ERROR_DEG"
+DATA_LOSS = "DATA_LOSS"  # the share of the reading period's samples that have no gaze
+PERIOD_START, PERIOD_END = "IP_START_TIME", "IP_END_TIME"  # the reading period, on the tracker's clock
+SCREEN_WIDTH, SCREEN_HEIGHT = "SCREEN_WIDTH", "SCREEN_HEIGHT"
 MISSING = "MISSING_REASON"  # set when a trial's measures are missing, rather than zero
 REREAD = "REREAD"  # 1 when the reader had already seen the essay in an interrupted attempt
 
@@ -17,19 +25,34 @@ REREAD = "REREAD"  # 1 when the reader had already seen the essay in an interrup
 SAMPLE_COLUMNS = ("time_ms", "x_px", "y_px", "pupil")
 Samples = NDArray[np.float64]
 
+EDGES = ("left", "top", "right", "bottom")
 _TIMES = {"trial": 0, "start_ms": np.nan, "end_ms": np.nan, "duration_ms": np.nan}
-_EDGES = dict.fromkeys(("left", "top", "right", "bottom"), np.nan)
 # Each table's columns, with the value that stands in when a source lacks one.
 _COLUMNS: Mapping[str, Mapping[str, object]] = {
-    "fixations": {**_TIMES, "x_px": np.nan, "y_px": np.nan, "pupil": np.nan, "page": 1, "area_id": np.nan},
+    "fixations": {
+        **_TIMES,
+        **dict.fromkeys(("x_px", "y_px", "pupil", "area_id", "line"), np.nan),
+        "page": 1,
+        "discarded": False,
+    },
     "saccades": {
         **_TIMES,
         **dict.fromkeys(("start_x_px", "start_y_px", "end_x_px", "end_y_px"), np.nan),
         "amplitude_deg": np.nan,
         "peak_velocity_deg_s": np.nan,
+        "page": 1,
     },
     "blinks": _TIMES,
-    "areas": {"trial": 0, "area_id": 0, "label": "", **_EDGES, "page": 1, "line": np.nan, "shown": True},
+    "areas": {
+        "trial": 0,
+        "area_id": 0,
+        "label": "",
+        **dict.fromkeys((*EDGES, "line"), np.nan),
+        "page": 1,
+        "shown": True,
+        "ellipse": False,
+    },
+    "onsets": {"trial": 0, "start_ms": np.nan, "page": 1},
 }
 
 
@@ -38,10 +61,13 @@ class Gaze:
     """Trials with their events and interest areas.
 
     `trials` has a row per trial, under report column names: SESSION, TRIAL, READER and whatever else the
-    source knows. Every column is copied to the reports. In the other tables, `trial` is a row number in
-    `trials`, and rows are sorted by trial and then by time or by area id. Times count from the start of the
-    trial's reading period. A fixation's `area_id` is the source's own, used where there are no coordinates.
+    source knows, trial variables included. In the other tables, `trial` is a row number in `trials`, and rows
+    are sorted by trial and then by time or by area id. Times count from the start of the trial's reading period.
     Columns that a source leaves out are filled in, and extra ones are kept.
+
+    A fixation's `area_id` is the source's own, used where there are no coordinates. One that is `discarded`
+    counts in no measure. Its `line` is set by line correction: from 1, or 0 for a fixation on no line.
+    An area is `shown` unless the reader never turned to its page. `onsets` says when each page appeared.
     """
 
     trials: pd.DataFrame
@@ -49,12 +75,39 @@ class Gaze:
     areas: pd.DataFrame = field(default_factory=pd.DataFrame)
     saccades: pd.DataFrame = field(default_factory=pd.DataFrame)
     blinks: pd.DataFrame = field(default_factory=pd.DataFrame)
+    onsets: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def __post_init__(self) -> None:
         for name, columns in _COLUMNS.items():
-            table = getattr(self, name)
-            table = table.assign(**{key: value for key, value in columns.items() if key not in table})
-            table = table.astype({key: type(value) for key, value in columns.items()})
             order = ["trial", "area_id" if name == "areas" else "start_ms"]
+            table = _completed(getattr(self, name), columns)
             object.__setattr__(self, name, table.sort_values(order, kind="stable", ignore_index=True))
         object.__setattr__(self, "trials", self.trials.reset_index(drop=True))
+
+    def only(self, rows: Sequence[int]) -> "Gaze":
+        """Just these rows of `trials`, in this order, with their events and areas."""
+        renumbered = np.full(len(self.trials), -1)
+        renumbered[list(rows)] = range(len(rows))
+        tables = {name: getattr(self, name) for name in _COLUMNS}
+        tables = {name: table.assign(trial=renumbered[table["trial"]]) for name, table in tables.items()}
+        return Gaze(self.trials.iloc[list(rows)], **{name: t[t["trial"] >= 0] for name, t in tables.items()})
+
+
+def _completed(table: pd.DataFrame, columns: Mapping[str, object]) -> pd.DataFrame:
+    table = table.assign(**{key: value for key, value in columns.items() if key not in table})
+    return table.astype({key: type(value) for key, value in columns.items()})
+
+
+class Eye(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    """How to read gaze that was recorded elsewhere."""
+
+    areas: Path | None = None  # in place of the input's own
+    eye: Eye | None = None  # of a two-eye recording; otherwise the right
+    start_message: str | None = None  # the reading period opens at the first message that holds this text
+    end_message: str | None = None  # and closes at the next that holds this
