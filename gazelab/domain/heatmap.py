@@ -16,6 +16,8 @@ class Heatmap:
     values: NDArray[np.float64]  # one a word; NaN for no data
     legend_title: str
     top: float  # the value that gets the darkest colour; 0 gets the lightest
+    signed: bool = False  # a difference, which runs from -top to top
+    details: tuple[str, ...] = ()  # for each word, the lines of tab-separated text shown under the pointer
 
 
 class HeatmapWriter(Protocol):

@@ -1,0 +1,59 @@
+"""The key to a heatmap's colours."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from gazelab_ui.painting.colours import ink_on, shades
+from gazelab_ui.painting.figure import MARGIN, figure_font
+
+_HEIGHT = 24
+
+
+def paint_cell(painter: QPainter, box: QRectF, text: str, colour: QColor | None) -> None:
+    """A word on its colour. With no colour, it has no data: an outline tells it from a zero, even in grey print."""
+    if colour is None:
+        painter.setPen(QPen(QColor("#767676"), 1, Qt.PenStyle.DashLine))
+        painter.drawRect(box)
+    else:
+        painter.fillRect(box, colour)
+        painter.setPen(ink_on(colour))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+
+
+class Legend:
+    """A title over a row of labelled swatches, for `values` on a ramp that is darkest at `top`."""
+
+    def __init__(self, title: str, values: np.ndarray, top: float, signed: bool, y: float, width: int) -> None:
+        known = values[~np.isnan(values)]
+        ticks = np.linspace(-top, top, 5) if signed else np.linspace(0, top, 6)
+        if top == 1 and np.isin(known, (0, 1)).all() and not signed:
+            ticks = np.array([0.0, 1.0])
+        labels = [f"{tick:+g}".replace("-", "−") if signed and tick else f"{tick:g}" for tick in ticks]
+        labels[0] = "≤" * bool((known < ticks[0]).any()) + labels[0]
+        labels[-1] = "≥" * bool((known > top).any()) + labels[-1]
+        colours: list[QColor | None] = [QColor(*rgb) for rgb in shades(ticks / top).tolist()]
+        if len(known) < len(values):
+            labels.append("no data")
+            colours.append(None)
+        self._title, self._y, self._font = title, y, figure_font(13)
+        self._cells = []
+        x, y = float(MARGIN), y + 20
+        for label, colour in zip(labels, colours, strict=True):
+            advance = max(40, QFontMetricsF(self._font).horizontalAdvance(label) + 12)
+            x += 10 * (colour is None)
+            if x + advance > width - MARGIN:
+                x, y = MARGIN, y + _HEIGHT + 4
+            self._cells.append((QRectF(x, y, advance, _HEIGHT), label, colour))
+            x += advance
+        self.bottom = round(y + _HEIGHT)
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setFont(self._font)
+        painter.setPen(QColor("black"))
+        painter.drawText(MARGIN, round(self._y) + 13, self._title)
+        for box, label, colour in self._cells:
+            paint_cell(painter, box, label, colour)
+            if colour is not None:
+                painter.setPen(QColor("#767676"))
+                painter.drawRect(box)
