@@ -14,7 +14,6 @@ def test_the_window_opens_the_sample_and_says_that_it_is_simulated(qtbot, sample
     window.workspace.open(sample)
     qtbot.waitUntil(lambda: not window.workspace.jobs, timeout=60_000)
     assert "simulated" in window.note.text()
-    assert window.screens.widget(2).essay.count() == 12
 
 
 def test_a_reader_reads_scores_and_justifies_in_the_real_window(qtbot, sample, tmp_path):

@@ -8,7 +8,8 @@ from gazelab.store.session import read_sessions
 from gazelab.workflows.record import record
 from gazelab_ui.painting.essay_pages import typeset
 from gazelab_ui.record.reader_window import ReaderWindow
-from gazelab_ui.shell.controls import FrameView, button, row
+from gazelab_ui.shell.controls import button, row
+from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
 
 

@@ -14,16 +14,26 @@ from gazelab.domain.errors import Cancelled, GazelabError, describe
 from gazelab.domain.progress import Step
 
 Work = Callable[..., object]  # called with the keyword `progress`
+FAULT = "Something went wrong inside gazelab. Please report it, with the details.\n\n"
 
 
-class _Forward(logging.Handler):
+def explain(error: BaseException) -> str:
+    """What to tell the user. Whatever follows FAULT is a traceback."""
+    if isinstance(error, GazelabError | OSError):
+        return describe(error)
+    return FAULT + "".join(traceback.format_exception(error))
+
+
+class LogForwarder(logging.Handler):
+    """Passes on what is logged in the thread that made it, as the name of a signal and its text."""
+
     def __init__(self, put: Callable[[tuple[str, object]], None]) -> None:
         super().__init__()
         self._put, self._thread = put, threading.get_ident()
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.thread == self._thread:
-            self._put(("noticed", record.getMessage()))
+            self._put(("warned" if record.levelno >= logging.WARNING else "noticed", record.getMessage()))
 
 
 def _run(work: Work, messages: Any, stop: Any) -> None:
@@ -33,17 +43,15 @@ def _run(work: Work, messages: Any, stop: Any) -> None:
             raise Cancelled("Stopped.")
         messages.put(("stepped", step))
 
-    log, forward = logging.getLogger("gazelab"), _Forward(messages.put)
+    log, forward = logging.getLogger("gazelab"), LogForwarder(messages.put)
     log.setLevel(logging.INFO)
     log.addHandler(forward)
     try:
         messages.put(("succeeded", work(progress=progress)))
     except Cancelled:
         messages.put(("cancelled", None))
-    except (GazelabError, OSError) as error:
-        messages.put(("failed", describe(error)))
-    except Exception:
-        messages.put(("failed", f"This is a fault in gazelab. Please report it:\n\n{traceback.format_exc()}"))
+    except Exception as error:
+        messages.put(("failed", explain(error)))
     finally:
         log.removeHandler(forward)
 
@@ -52,7 +60,8 @@ class Job(QObject):
     """Work in a thread, or in its own process if it would hold the interpreter for long; it must then pickle."""
 
     stepped = Signal(object)  # Step
-    noticed = Signal(str)  # a warning or a note from the workflow
+    noticed = Signal(str)
+    warned = Signal(str)
     succeeded = Signal(object)
     failed = Signal(str)
     cancelled = Signal(object)
@@ -89,7 +98,7 @@ class Job(QObject):
                     "failed",
                     f"{self.title} ended unexpectedly. The computer may be out of memory.",
                 )
-            final = signal not in ("stepped", "noticed")
+            final = signal not in ("stepped", "noticed", "warned")
             if final:
                 self._timer.stop()
             getattr(self, signal).emit(value)

@@ -8,19 +8,15 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMessageBox,
     QProgressBar,
-    QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
 from gazelab.domain.progress import Step
-from gazelab_ui.record.screen import RecordScreen
-from gazelab_ui.review.screen import ReviewScreen
-from gazelab_ui.shell.controls import button, label
+from gazelab_ui.shell.controls import EmptyState, button, column, label, row
 from gazelab_ui.shell.jobs import Job
+from gazelab_ui.shell.screens import Screens
+from gazelab_ui.shell.theme import theme
 from gazelab_ui.shell.workspace import Workspace
-from gazelab_ui.study.screen import StudyScreen
-from gazelab_ui.train.screen import TrainScreen
 
 
 class MainWindow(QMainWindow):
@@ -28,14 +24,11 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace = Workspace(self)
         self.note = label()
-        self.screens = QTabWidget()
-        named = {"Study": StudyScreen, "Record": RecordScreen, "Review": ReviewScreen, "Train": TrainScreen}
-        for name, screen in named.items():
-            self.screens.addTab(screen(self.workspace), name)
+        theme.apply("system")
+        self.screens = Screens(self.workspace, EmptyState("Welcome", "Open a study."))
         self.setCentralWidget(centre := QWidget())
-        layout = QVBoxLayout(centre)
-        layout.addWidget(self.note)
-        layout.addWidget(self.screens)
+        content = column(self.note, self.screens, grow=self.screens)
+        centre.setLayout(row(self.screens.rail(), content, grow=content))
         self.workspace.changed.connect(self._show_study)
         self.workspace.noticed.connect(self.statusBar().showMessage)
         self.workspace.failed.connect(self._show_error)

@@ -1,39 +1,74 @@
-"""What the screens share: the open study, and a way to run jobs."""
+"""What the screens share: the open study, undo, jobs, and a way to speak to the user."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtWidgets import QWidget
 
 from gazelab.domain.errors import GazelabError, describe
 from gazelab.domain.study import Study
 from gazelab.store.study import open_study
 from gazelab_ui.shell.jobs import Job, Work
 
+Action = Callable[[], object]
+
 
 class Workspace(QObject):
-    changed = Signal()  # another study was opened, or this one's files changed
+    changed = Signal()  # another study was opened, or this one's essays, prompts or settings changed
+    data_changed = Signal()  # emit it after changing the study's sessions, imports or edits
+    requested = Signal(str, str)  # a screen, and one of its pages or ""
     job_started = Signal(object)  # Job
-    noticed = Signal(str)
-    failed = Signal(str)
+    noticed = Signal(str)  # for the status bar
+    warned = Signal(str)  # stays in view until dismissed
+    failed = Signal(str)  # opens a dialog
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.study: Study | None = None
         self.jobs: list[Job] = []
+        self.undo_stack = QUndoStack(self)
 
     def open(self, folder: Path) -> None:
-        try:
-            self.study = open_study(folder)
-        except (GazelabError, OSError) as error:
-            self.failed.emit(describe(error))
-        else:
-            self.changed.emit()
+        with self.reporting():
+            self.set_study(open_study(folder.absolute()))
 
     def reload(self) -> None:
         if self.study:
             self.open(self.study.folder)
+
+    def set_study(self, study: Study | None) -> None:
+        if not (study and self.study and study.folder == self.study.folder):
+            self.undo_stack.clear()
+        self.study = study
+        self.changed.emit()
+
+    def go(self, screen: str, page: str = "") -> None:
+        """Show "Study", "Record", "Review" or "Train", and the tab of it that is titled `page`."""
+        self.requested.emit(screen, page)
+
+    def watch(self, widget: QWidget, refresh: Action) -> None:
+        """Call `refresh` when the widget is first shown, and after each change, but only once it can be seen."""
+        watcher = _Watcher(widget, refresh, self)
+        self.changed.connect(watcher.expire)
+        self.data_changed.connect(watcher.expire)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """An error that the user can act on ends the block, and is shown."""
+        try:
+            yield
+        except (GazelabError, OSError) as error:
+            self.failed.emit(describe(error))
+
+    def perform(self, title: str, do: Action, undo: Action) -> None:
+        """Do something that the Edit menu can undo and redo. If it fails, that is shown and nothing is kept."""
+        with self.reporting():
+            do()
+            self.undo_stack.push(_Done(title, do, undo, self))
 
     def run(
         self, title: str, work: Work, then: Callable[[Any], object] | None = None, own_process: bool = False
@@ -41,6 +76,7 @@ class Workspace(QObject):
         """Start `work(progress=...)`. The window shows its progress, notices and errors; `then` gets its result."""
         job = Job(title, work, own_process, self)
         job.noticed.connect(self.noticed)
+        job.warned.connect(self.warned)
         job.failed.connect(self.failed)
         if then:
             job.succeeded.connect(then)
@@ -50,3 +86,43 @@ class Workspace(QObject):
         self.job_started.emit(job)
         job.start()
         return job
+
+
+class _Watcher(QObject):
+    def __init__(self, widget: QWidget, refresh: Action, workspace: Workspace) -> None:
+        super().__init__(widget)
+        self._widget, self._refresh, self._workspace, self._stale = widget, refresh, workspace, True
+        widget.installEventFilter(self)
+
+    def expire(self) -> None:
+        self._stale = not self._widget.isVisible()
+        if not self._stale:
+            with self._workspace.reporting():
+                self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and self._stale:
+            self.expire()
+        return False
+
+
+class _Done(QUndoCommand):
+    def __init__(self, title: str, do: Action, undo: Action, workspace: Workspace) -> None:
+        super().__init__(title)
+        self._do, self._undo, self._workspace = do, undo, workspace
+        self._undone = False  # the stack calls `redo` on a push, when the work is already done
+
+    def redo(self) -> None:
+        if self._undone:
+            self._attempt(self._do)
+
+    def undo(self) -> None:
+        self._undone = True
+        self._attempt(self._undo)
+
+    def _attempt(self, action: Action) -> None:
+        """A step that is refused leaves the stack."""
+        self.setObsolete(True)
+        with self._workspace.reporting():
+            action()
+            self.setObsolete(False)

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
 from gazelab.workflows.sample import own_sample
 from gazelab.workflows.study import new_study
 from gazelab_ui.shell import controls
-from gazelab_ui.shell.controls import FrameView, button, row
+from gazelab_ui.shell.controls import button, row
+from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
 
 

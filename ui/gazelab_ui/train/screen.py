@@ -12,7 +12,8 @@ from gazelab.scoring.catalogue import KINDS
 from gazelab.workflows.corpus import CorpusFiles
 from gazelab.workflows.scoring import score, train
 from gazelab_ui.shell import controls
-from gazelab_ui.shell.controls import TABLES, FrameView, button, row
+from gazelab_ui.shell.controls import TABLES, button, row
+from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
 
 
