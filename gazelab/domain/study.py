@@ -17,6 +17,11 @@ class Study:
     pool: tuple[Essay, ...] = ()  # the rest: for swaps, and for training a scorer
     settings: Settings = field(default_factory=Settings)
     note: str = ""  # shown wherever the study is, such as where its texts come from
+    practice_id: str = ""  # of an essay in the pool; empty for no practice
+
+    @property
+    def practice(self) -> Essay | None:
+        return self.essay(self.practice_id) if self.practice_id else None
 
     def essay(self, id: str) -> Essay:
         for essay in (*self.essays, *self.pool):

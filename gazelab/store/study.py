@@ -40,12 +40,13 @@ def open_study(folder: Path) -> Study:
         saved = tomllib.loads(text)
         _check_version(saved.pop("format_version", None))
         note = str(saved.pop("note", ""))
+        practice = str(saved.pop("practice_essay", ""))
         prompts = {id: _prompt(id, table) for id, table in _table(saved.pop("prompts", {}), "prompts").items()}
         settings = _settings(saved)
     except (tomllib.TOMLDecodeError, GazelabError) as error:
         raise file_error(path, str(error)) from error
     pool = _read_essays(folder / POOL_FILE, prompts) if (folder / POOL_FILE).exists() else ()
-    return Study(folder, prompts, _read_essays(folder / ESSAYS_FILE, prompts), pool, settings, note)
+    return Study(folder, prompts, _read_essays(folder / ESSAYS_FILE, prompts), pool, settings, note, practice)
 
 
 def save_study(study: Study) -> None:
@@ -55,7 +56,12 @@ def save_study(study: Study) -> None:
         id: {**dataclasses.asdict(p.scale), "question": p.question, "rubric": p.rubric, "article": p.article}
         for id, p in study.prompts.items()
     }
-    saved = {"format_version": FORMAT_VERSION, "note": study.note, **dataclasses.asdict(study.settings)}
+    saved = {
+        "format_version": FORMAT_VERSION,
+        "note": study.note,
+        "practice_essay": study.practice_id,
+        **dataclasses.asdict(study.settings),
+    }
     write_text(study.folder / STUDY_FILE, tomli_w.dumps({**saved, "prompts": prompts}, multiline_strings=True))
 
 
