@@ -3,7 +3,8 @@
 import dataclasses
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.formats.atomic import atomic_file
+
+log = logging.getLogger(__name__)
 
 
 def _is_empty(value: object) -> bool:
@@ -55,14 +58,43 @@ class Job:
             result.to_parquet(partial, index=False)
 
 
-def run_jobs(jobs: Sequence[Job], folder: Path, workers: int = -1, progress: Progress = silent) -> list[pd.DataFrame]:
+# Runs the jobs, each into its path, and yields once for each that ends.
+Executor = Callable[[Mapping[Path, Job]], Iterable[object]]
+
+
+@dataclasses.dataclass(frozen=True)
+class LocalCores:
+    workers: int | None = None  # every core by default
+
+    def __call__(self, jobs: Mapping[Path, Job]) -> Iterable[object]:
+        workers = min(len(jobs), self.workers or joblib.cpu_count())
+        parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+        return parallel(joblib.delayed(job.run)(path) for path, job in jobs.items())
+
+
+def run_jobs(
+    jobs: Sequence[Job], folder: Path, executor: Executor | None = None, progress: Progress = silent
+) -> list[pd.DataFrame]:
     """Each job's table, running only those whose file is not yet in the folder."""
-    paths = [job.path(folder) for job in jobs]
-    waiting = {path: job for path, job in zip(paths, jobs, strict=True) if not path.exists()}
+    paths = [job.path(folder.absolute()) for job in jobs]
+    waiting = {path: job for path, job in zip(paths, jobs, strict=True) if not _is_whole(path)}
     total = len(set(paths))
-    progress(Step("Runs", total - len(waiting), total))
-    parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1, max_nbytes=None)
-    finished = parallel(joblib.delayed(job.run)(path) for path, job in waiting.items())
-    for count, _ in enumerate(finished, total - len(waiting) + 1):
-        progress(Step("Runs", count, total))
+    done = total - len(waiting)
+    log.info("%d of %d runs are already done.", done, total)
+    progress(Step("Runs", done, total))
+    if waiting:
+        for count, _ in enumerate((executor or LocalCores())(waiting), done + 1):
+            progress(Step("Runs", count, total))
     return [pd.read_parquet(path) for path in paths]
+
+
+def _is_whole(path: Path) -> bool:
+    if not path.exists():
+        return False
+    try:
+        pd.read_parquet(path)
+    except (ValueError, OSError):
+        log.warning("%s is damaged, so its run is repeated.", path)
+        path.unlink()
+        return False
+    return True

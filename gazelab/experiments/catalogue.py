@@ -1,0 +1,35 @@
+"""The experiments that a user can name. Each is imported when it runs, so that listing them is instant."""
+
+import re
+from dataclasses import dataclass
+
+from gazelab.domain.errors import GazelabError
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    summary: str
+    function: str  # "module:function" in this package; it takes a Setup and gives Findings
+    aliases: tuple[str, ...] = ()
+
+
+EXPERIMENTS = (
+    Experiment("table5", "The networks on prompts that have gaze.", "network_tables:table_5"),
+    Experiment("table6", "The network on prompts that have none.", "network_tables:table_6"),
+    Experiment(
+        "gaze-effect", "Whether gaze helps: paired tests and a control.", "network_tables:gaze_effect", ("t-tests",)
+    ),
+)
+
+
+def experiment_named(name: str) -> Experiment:
+    """`table5`, `table-5` and `Table 5` are the same."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"[\W_]", "", text.lower())
+
+    for experiment in EXPERIMENTS:
+        if plain(name) in map(plain, (experiment.name, *experiment.aliases)):
+            return experiment
+    raise GazelabError(f"There is no experiment '{name}'. Choose from {', '.join(e.name for e in EXPERIMENTS)}.")
