@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from gazelab.domain.errors import GazelabError
 from gazelab.scoring.scorer import Scorer
@@ -11,10 +13,13 @@ from gazelab.scoring.scorer import Scorer
 class ScorerKind:
     name: str
     summary: str
-    make: Callable[[], Scorer]
+    make: Callable[[Path | None], Scorer]  # given a folder for checkpoints, which a quick scorer ignores
+    needs_dev: bool = False  # otherwise it trains on every essay, and is calibrated out of fold
+    learns_gaze: bool = False
+    learns_across_prompts: bool = False
 
 
-def _network(co_attention: bool) -> Scorer:
+def _network(co_attention: bool, checkpoints: Path | None) -> Scorer:
     from gazelab.scoring.network.scorer import NetworkScorer
     from gazelab.scoring.network.settings import NetworkSettings
 
@@ -22,8 +27,20 @@ def _network(co_attention: bool) -> Scorer:
 
 
 KINDS = (
-    ScorerKind("self-attention", "A network that learns gaze as a second task.", lambda: _network(False)),
-    ScorerKind("co-attention", "The gaze network, reading the source article too.", lambda: _network(True)),
+    ScorerKind(
+        "self-attention",
+        "A network that learns gaze as a second task.",
+        partial(_network, False),
+        needs_dev=True,
+        learns_gaze=True,
+    ),
+    ScorerKind(
+        "co-attention",
+        "The gaze network, reading the source article too.",
+        partial(_network, True),
+        needs_dev=True,
+        learns_gaze=True,
+    ),
 )
 
 

@@ -16,7 +16,8 @@ from gazelab.domain.version import __version__
 from gazelab.formats.atomic import atomic_folder
 from gazelab.scoring.catalogue import kind_named
 from gazelab.scoring.cut_points import CutPoints
-from gazelab.scoring.scorer import Scorer, TrainingData, gold_scores
+from gazelab.scoring.held_out import fit_and_hold_out
+from gazelab.scoring.scorer import Scorer, TrainingData
 
 FORMAT_VERSION = 1
 MODEL_FILE = "model.json"
@@ -39,12 +40,9 @@ class Model:
         scorer: Scorer | None = None,
     ) -> "Model":
         """Train the named scorer, or the given one when it has settings of its own."""
-        scorer = scorer or kind_named(name).make()
-        scorer.fit(data, seed, progress)
-        cut_points = {}
-        for id in data.targets:
-            dev = data.dev_of(id)
-            cut_points[id] = CutPoints.fit(scorer.predict(id, [essay.text for essay in dev]), gold_scores(dev))
+        scorer = scorer or kind_named(name).make(None)
+        held_out = fit_and_hold_out(scorer, data, seed, progress)
+        cut_points = {id: CutPoints.fit(part.raw, part.gold) for id, part in held_out.items()}
         return cls(name, scorer, {id: data.prompts[id].scale for id in data.targets}, cut_points)
 
     def score(self, essays: Sequence[Essay]) -> pd.DataFrame:
@@ -95,7 +93,7 @@ class Model:
             prompts = saved["prompts"].items()
             return cls(
                 saved["model"],
-                kind_named(saved["model"]).make().load(path / "scorer"),
+                kind_named(saved["model"]).make(None).load(path / "scorer"),
                 {id: Scale(**prompt["scale"]) for id, prompt in prompts},
                 {id: CutPoints(**prompt["cut_points"]) for id, prompt in prompts},
             )

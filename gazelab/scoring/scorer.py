@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +20,8 @@ class TrainingData:
 
     prompts: Mapping[str, Prompt]  # of every essay below, gaze essays included
     targets: tuple[str, ...]  # the prompts to be scored
-    train: tuple[Essay, ...]
-    dev: tuple[Essay, ...]
+    train: tuple[Essay, ...]  # with other prompts' essays, for a scorer that learns across prompts
+    dev: tuple[Essay, ...]  # can be empty, unless the scorer's kind says that it needs them
     gaze: tuple[GazeEssay, ...] = ()
     vectors: WordVectors | None = None
 
@@ -50,3 +50,11 @@ class Scorer(Protocol):
 
     @classmethod
     def load(cls, folder: Path) -> Self: ...
+
+
+@runtime_checkable
+class CrossValidating(Protocol):
+    """A scorer with a quicker way to out-of-fold predictions than being trained again for each fold."""
+
+    def out_of_fold(self, prompt_id: str) -> NDArray[np.float64]:
+        """After `fit`: for each of `data.train_of(prompt_id)`, a prediction made without its score."""

@@ -1,18 +1,19 @@
 """Divide essays into training, dev and test parts."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gazelab.domain.errors import GazelabError
-from gazelab.domain.essay import Essay, Prompt
+from gazelab.domain.essay import Essay, Prompt, Scale
 from gazelab.domain.features import GazeEssay
 from gazelab.domain.vectors import WordVectors
 from gazelab.scoring.scorer import TrainingData, gold_scores
 
 MIN_ESSAYS = 5
 DEV_SHARE = 0.2
+FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -21,28 +22,43 @@ class Corpus:
 
     prompts: Mapping[str, Prompt]
     targets: tuple[str, ...]
-    essays: tuple[Essay, ...]
+    essays: tuple[Essay, ...]  # those of prompts that are not targets are sources, to learn from only
     gaze: tuple[GazeEssay, ...] = ()
     vectors: WordVectors | None = None
+    inferred: tuple[str, ...] = ()  # the prompts whose scale was guessed from their scores
+
+    def essays_of(self, prompt_id: str) -> list[Essay]:
+        return [essay for essay in self.essays if essay.prompt_id == prompt_id]
+
+    def require_enough(self, fewest: int = MIN_ESSAYS) -> None:
+        for id in self.targets:
+            if (count := len(self.essays_of(id))) < fewest:
+                raise GazelabError(
+                    f"Prompt {id} has {count} scored essays, and at least {fewest} are needed. "
+                    "Mark more, or leave it out with --prompts."
+                )
+
+    def whole(self) -> TrainingData:
+        """Every essay as training data, for a scorer that needs no dev part."""
+        self.require_enough()
+        return self._split(dev=(), test=())
 
     def with_own_dev(self, seed: int) -> TrainingData:
         """Set aside a fifth of each target prompt, spread over its scores. Essays with gaze go last."""
+        self.require_enough()
         with_gaze = {row.essay.id for row in self.gaze}
         dev: set[str] = set()
-        for id in self.targets:
-            essays = [essay for essay in self.essays if essay.prompt_id == id]
-            if len(essays) < MIN_ESSAYS:
-                raise GazelabError(f"Prompt {id} has {len(essays)} scored essays; training needs {MIN_ESSAYS}.")
+        for essays in map(self.essays_of, self.targets):
             size = max(2, round(len(essays) * DEV_SHARE))
             free = [essay for essay in essays if essay.id not in with_gaze]
             pool = _by_score(free if len(free) >= size else essays, seed)
             dev |= {pool[int((i + 0.5) * len(pool) / size)].id for i in range(size)}
         return self._split(dev, test=())
 
-    def run(self, folds: Mapping[str, int], fold: int) -> tuple[TrainingData, list[Essay]]:
+    def run(self, folds: Mapping[str, int], fold: int, with_dev: bool = True) -> tuple[TrainingData, list[Essay]]:
         """One run of cross-validation: test on `fold`, choose on the fold before it, train on the rest."""
         order = sorted(set(folds.values()))
-        dev = {id for id, own in folds.items() if own == order[order.index(fold) - 1]}
+        dev = {id for id, own in folds.items() if with_dev and own == order[order.index(fold) - 1]}
         test = {id for id, own in folds.items() if own == fold}
         tested = [essay for essay in self.essays if essay.id in test and essay.prompt_id in self.targets]
         return self._split(dev, test), tested
@@ -50,13 +66,36 @@ class Corpus:
     def _split(self, dev: Collection[str], test: Collection[str]) -> TrainingData:
         held_out = {*dev, *test}
         return TrainingData(
-            self.prompts,
+            self._prompts_without(test),
             self.targets,
             train=tuple(essay for essay in self.essays if essay.id not in held_out),
             dev=tuple(essay for essay in self.essays if essay.id in dev),
             gaze=tuple(row for row in self.gaze if row.essay.id not in held_out),
             vectors=self.vectors,
         )
+
+    def _prompts_without(self, test: Collection[str]) -> Mapping[str, Prompt]:
+        """Guess the scales again without the test essays, whose highest or lowest score would otherwise leak."""
+        prompts = dict(self.prompts)
+        seen = [e for e in (*self.essays, *(row.essay for row in self.gaze)) if e.id not in test]
+        for id in self.inferred if test else ():
+            scores = {essay.score for essay in seen if essay.prompt_id == id and essay.score is not None}
+            lowest = min(scores, default=0.0)
+            scale = Scale.infer(scores) if len(scores) > 1 else Scale(lowest, lowest + 1)
+            prompts[id] = replace(prompts[id], scale=scale)
+        return prompts
+
+
+def make_folds(essays: Sequence[Essay], seed: int, count: int = FOLDS) -> dict[str, int]:
+    """The fold of each essay id. Each prompt's essays are dealt in order of score, so that its folds are alike."""
+    random = np.random.default_rng(seed)
+    folds = {}
+    for id in dict.fromkeys(essay.prompt_id for essay in essays):
+        ordered = _by_score([essay for essay in essays if essay.prompt_id == id], seed)
+        for start in range(0, len(ordered), count):
+            hand = zip(ordered[start : start + count], random.permutation(count).tolist(), strict=False)
+            folds |= {essay.id: fold for essay, fold in hand}
+    return folds
 
 
 def _by_score(essays: Sequence[Essay], seed: int) -> list[Essay]:
