@@ -5,13 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from gazelab.analysis import lines
+from gazelab.analysis.cleaning import clean
 from gazelab.domain.events import Blink, Event, Fixation, Saccade
 from gazelab.domain.gaze import ESSAY, MISSING, PROMPT, READER, REREAD, SESSION, SOURCE, TRIAL, Gaze
 from gazelab.domain.study import Study
 from gazelab.store.session import Attempt, Session
 
 
-def study_gaze(study: Study, sessions: Sequence[Session]) -> Gaze:
+def study_gaze(study: Study, sessions: Sequence[Session], *, correct_lines: bool = False) -> Gaze:
+    """The completed trials, edited and cleaned as the study says."""
+    gaze = _recorded_gaze(study, sessions)
+    return clean(lines.correct_lines(gaze) if correct_lines else gaze, study.settings.cleaning)
+
+
+def _recorded_gaze(study: Study, sessions: Sequence[Session]) -> Gaze:
     trials, areas = [], []
     events: dict[type[Event], list[dict[str, object]]] = {Fixation: [], Saccade: [], Blink: []}
     for row, (session, attempt) in enumerate((s, attempt) for s in sessions for attempt in s.trials):

@@ -1,0 +1,180 @@
+"""Which line of a page each fixation belongs to, when the recorded gaze has drifted up or down.
+
+A hidden Markov model walks over the lines. Readers mostly stay on a line, and move to the next one with a long
+leftward saccade. A fixation's height is its line's, plus a drift that varies smoothly over the page, plus noise
+that carries over from the fixation before. Lines and drift are estimated in turn, from several first guesses,
+and the guess that explains the trial best wins. Every length is in line spacings, so any layout will do.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+_ROUNDS_OF_ALL_GUESSES, _ROUNDS_OF_THE_BEST = 3, 3
+_FIRST_OFFSETS = (-1.0, -0.5, 0.0, 0.5, 1.0)
+_CARRY_OVER = 0.7  # the share of one fixation's noise that the next inherits, after a short saccade
+_FIRST_NOISE, _LEAST_NOISE = 0.14, 0.07
+_STRAY_SHARE, _STRAY_NOISE = 0.06, 0.35  # fixations that owe nothing to the one before, as around a blink
+_FIRST_JUMP_RATE = 0.004  # of changing line without a return sweep
+_OFFSET_SD, _TILT_SD, _BEND_SD = 0.5, 0.4, 0.15  # how large each kind of drift is expected to be
+_OFF_TEXT_Y, _OFF_TEXT_X = 1.25, 4.0
+_EVIDENCE_SHARE = 0.2  # fixations are not independent, so a guess's lead in likelihood overstates its lead
+
+
+@dataclass(frozen=True, eq=False)
+class TextLines:
+    """A page's lines from the top, read from left to right."""
+
+    middle: Floats
+    left: Floats
+    right: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class LineAssignment:
+    line: NDArray[np.int64]  # an index into the lines
+    off_text: NDArray[np.bool_]
+    certainty: Floats  # the probability of that line
+
+
+@dataclass(frozen=True, eq=False)
+class _Guesses:
+    """The first axis of each array runs over the guesses."""
+
+    drift: Floats  # (guess, fixation, line)
+    noise: Floats
+    jump_rate: Floats
+    log_prior: Floats
+
+    def only(self, guess: int) -> "_Guesses":
+        return _Guesses(*(values[guess : guess + 1] for values in vars(self).values()))
+
+
+def assign_lines(x: Floats, y: Floats, lines: TextLines) -> LineAssignment:
+    page = _Page(x, y, lines)
+    guesses = page.first_guesses()
+    for _ in range(_ROUNDS_OF_ALL_GUESSES - 1):
+        guesses = page.refit(guesses, page.posterior(guesses)[0])
+    rivals, evidence = page.posterior(guesses)
+    best = int(evidence.argmax())
+    guesses, posterior = guesses.only(best), rivals[best : best + 1]
+    for _ in range(_ROUNDS_OF_THE_BEST):
+        guesses = page.refit(guesses, posterior)
+        posterior, _ = page.posterior(guesses)
+
+    line, each = posterior[0].argmax(1), np.arange(len(x))
+    rivals[best] = posterior[0]
+    weights = np.exp(_EVIDENCE_SHARE * (evidence - evidence.max()))
+    steady_y = y - guesses.drift[0, each, line]
+    off_text = (np.abs(steady_y[:, None] - lines.middle).min(1) > _OFF_TEXT_Y) | (page.overshoot.min(1) > _OFF_TEXT_X)
+    return LineAssignment(line, off_text, weights @ rivals[:, each, line] / weights.sum())
+
+
+def _heavy_tailed(error: Floats, scale: Floats | float) -> Floats:
+    """Student's density with 5 degrees of freedom."""
+    base = 1 + (error / scale) ** 2 / 5
+    return 0.38 / (scale * base * base * base)
+
+
+def _rising(value: Floats, middle: float, width: float) -> Floats:
+    return 0.5 + 0.5 * np.tanh((value - middle) / (2 * width))
+
+
+def _bumps(position: Floats, count: int) -> Floats:
+    """Smooth bumps spread over 0 to 1, whose squares add up to 1 everywhere."""
+    bumps = np.exp(-(((position.clip(0, 1)[:, None] - np.linspace(0, 1, count)) * (count - 1)) ** 2))
+    return bumps / np.linalg.norm(bumps, axis=1, keepdims=True)
+
+
+class _Page:
+    """What is fixed about one page's reading. Step t leads from fixation t to fixation t + 1."""
+
+    def __init__(self, x: Floats, y: Floats, lines: TextLines) -> None:
+        self.x, self.y, self.lines = x, y, lines
+        self.height = y[:, None] - lines.middle  # (fixation, line)
+        self.overshoot = np.maximum(lines.left - x[:, None], x[:, None] - lines.right).clip(0)
+        self.on_line = 0.02 + np.exp(-0.5 * (self.overshoot / 1.2) ** 2)
+        self.width = max(lines.right.max() - lines.left.min(), 2.0)
+        length = np.abs(np.diff(x)) / max(self.width, 10.0)
+        self.carry_over = _CARRY_OVER * np.exp(-length)
+        self.spread = 1 + 1.5 * length.clip(max=1)  # of the noise, after each step
+        self.usual_moves, self.jumps = self._moves(length)
+        self.shapes = self._drift_shapes()
+
+    def _moves(self, length: Floats) -> tuple[Floats, Floats]:
+        """(step, from, to): the chances of staying or sweeping, and the relative chances of any other move."""
+        index = np.arange(len(self.lines.middle))
+        down = index - index[:, None]
+        forward = (np.diff(self.x)[:, None] / (self.lines.right - self.lines.left).clip(2))[:, :, None]
+        sweep, sweep_back = 0.95 * _rising(-forward, 0.45, 0.06), 0.4 * _rising(forward, 0.5, 0.08)
+        usual = (down == 0) * (1 - sweep - sweep_back) + (down == 1) * sweep + (down == -1) * sweep_back
+        return usual, (down != 0) / np.abs(down).clip(1) * (1 + 8 * length.clip(max=0.5))[:, None, None]
+
+    def _drift_shapes(self) -> Floats:
+        """(fixation, line, shape): the drift is a sum of these, each with a standard normal weight."""
+        across = ((self.x - self.lines.left.min()) / self.width).clip(-0.1, 1.1)
+        depth = self.lines.middle - self.lines.middle[0]
+        down = depth / max(depth[-1], 8.0)
+        u, v = np.broadcast_arrays(2 * across[:, None] - 1, 2 * (down - down.mean()))
+        plane = np.stack([np.full(u.shape, _OFFSET_SD), _TILT_SD * u, _TILT_SD * v, _BEND_SD * u * v], axis=2)
+        sideways = _bumps(across, 5)
+        bends = np.einsum("ta,lb->tlab", sideways, _bumps(down, 4)).reshape(*u.shape, -1)
+        columns = np.broadcast_to(sideways[:, None], (*u.shape, 5))
+        return np.concatenate([plane, _BEND_SD * columns, _BEND_SD * bends], axis=2)
+
+    def first_guesses(self) -> _Guesses:
+        """Several offsets, and a stretch that lays the gaze over the whole text; all tilted as the saccades are."""
+        dx, dy = np.diff(self.x), np.diff(self.y)
+        reading = (dx > 0.3) & (dx < self.width / 2) & (np.abs(dy) < 0.6)
+        slope = dy[reading].sum() / (dx[reading].sum() + self.width)
+        tilt = slope * (self.x - np.median(self.x))
+        middle = self.lines.middle
+        top, bottom = np.quantile(self.y - tilt, [0.03, 0.97])
+        stretch = np.interp(middle, middle[[0, -1]], [top - middle[0], bottom - middle[-1]]).clip(-3, 3)
+        by_line = np.stack([*(np.full(len(middle), offset) for offset in _FIRST_OFFSETS), stretch])
+        each = np.ones(len(by_line))
+        return _Guesses(tilt[:, None] + by_line[:, None], _FIRST_NOISE * each, _FIRST_JUMP_RATE * each, 0 * each)
+
+    def posterior(self, guesses: _Guesses) -> tuple[Floats, Floats]:
+        """The probabilities (guess, fixation, line), and each guess's log evidence: the forward-backward method."""
+        error = (self.height - guesses.drift).swapaxes(0, 1)  # (fixation, guess, line)
+        stray = _heavy_tailed(error, _STRAY_NOISE)
+        surprise = error[1:, :, None, :] - self.carry_over[:, None, None, None] * error[:-1, :, :, None]
+        scale = (self.spread[:, None] * guesses.noise)[:, :, None, None]
+        steps = (1 - _STRAY_SHARE) * _heavy_tailed(surprise, scale) + _STRAY_SHARE * stray[1:, :, None, :]
+        moves = self.usual_moves[:, None] + self.jumps[:, None] * guesses.jump_rate[:, None, None]
+        steps *= moves * self.on_line[1:, None, None, :]
+
+        forward, backward = np.empty_like(error), np.ones_like(error)
+        totals = np.empty((*error.shape[:2], 1))
+        reached = stray[0] * self.on_line[0] * np.where(np.arange(error.shape[2]) == 0, 1, 0.05)
+        for t in range(len(error)):
+            if t:
+                reached = (forward[t - 1, :, None] @ steps[t - 1])[:, 0]
+            totals[t] = reached.sum(1, keepdims=True)
+            forward[t] = reached / totals[t]
+        for t in range(len(error) - 1, 0, -1):
+            backward[t - 1] = (steps[t - 1] @ backward[t, :, :, None])[:, :, 0] / totals[t]
+        return (forward * backward).swapaxes(0, 1), np.log(totals).sum((0, 2)) + guesses.log_prior
+
+    def refit(self, guesses: _Guesses, posterior: Floats) -> _Guesses:
+        refitted = [self._refit_one(*own) for own in zip(guesses.drift, guesses.noise, posterior, strict=True)]
+        return _Guesses(*map(np.array, zip(*refitted, strict=True)))
+
+    def _refit_one(self, drift: Floats, noise: float, posterior: Floats) -> tuple[Floats, float, float, float]:
+        """Robust ridge regression of each fixation's height on the shapes, less what it inherits."""
+        each, line = np.arange(len(self.x)), posterior.argmax(1)
+        carry_over, spread = np.append(0, self.carry_over)[:, None], np.append(2, self.spread)[:, None]
+        columns = np.column_stack([self.height[each, line], drift[each, line], self.shapes[each, line]])
+        columns = (columns - carry_over * np.roll(columns, 1, axis=0)) / spread
+        height, fitted, shapes = columns[:, 0], columns[:, 1], columns[:, 2:]
+        trust = 6 / (5 * noise**2 + (height - fitted) ** 2) * posterior[each, line]
+        weights = np.linalg.solve((shapes.T * trust) @ shapes + np.eye(shapes.shape[1]), (shapes.T * trust) @ height)
+        typical = 1.38 * np.median(np.abs(height - shapes @ weights))
+        noise = max((len(each) * typical + 10 * _FIRST_NOISE) / (len(each) + 10), _LEAST_NOISE)
+        jumped = self.usual_moves[each[:-1], line[:-1], line[1:]] < 0.01
+        jump_rate = (jumped.sum() / 6 + 100 * _FIRST_JUMP_RATE) / (len(each) + 100)
+        return self.shapes @ weights, noise, jump_rate, -0.5 * weights @ weights
