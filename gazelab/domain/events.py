@@ -2,6 +2,17 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
+# Samples are an array with these columns; gaze is NaN where the eye was lost.
+SAMPLE_COLUMNS = ("time_ms", "x_px", "y_px", "pupil")
+Samples = NDArray[np.float64]
+
+
+def no_samples() -> Samples:
+    return np.empty((0, len(SAMPLE_COLUMNS)))
+
 
 @dataclass(frozen=True)
 class Fixation:
@@ -37,6 +48,19 @@ Event = Fixation | Saccade | Blink
 
 
 @dataclass(frozen=True)
+class TargetError:
+    """Where a target was, and where the tracker said that the reader was looking."""
+
+    x_px: float
+    y_px: float
+    gaze_x_px: float
+    gaze_y_px: float
+    error_deg: float
+
+
+@dataclass(frozen=True)
 class Validation:
     mean_error_deg: float
     worst_error_deg: float
+    targets: tuple[TargetError, ...] = ()  # empty when the tracker gives only the two figures
+    measured_by: str = "tracker"  # or "samples", when gazelab worked the errors out

@@ -1,9 +1,13 @@
 """An essay as it is laid out on a screen. All positions are device pixels."""
 
+import math
 from dataclasses import dataclass
 from typing import Protocol
 
 from gazelab.domain.settings import DisplaySettings
+
+# What stands in for a monitor that nobody measured: 96 dpi, at the paper's two feet.
+_NOMINAL_PX_PER_MM, _NOMINAL_DISTANCE_MM = 96 / 25.4, 610.0
 
 
 @dataclass(frozen=True)
@@ -11,6 +15,31 @@ class Screen:
     width_px: int = 1920
     height_px: int = 1080
     pixel_ratio: float = 1.0
+    width_mm: float = 0.0  # these three are 0 when not measured, which a real tracker does not allow
+    height_mm: float = 0.0
+    distance_mm: float = 0.0  # from the eye to the screen's centre
+
+    @property
+    def measured(self) -> bool:
+        return min(self.width_mm, self.height_mm, self.distance_mm) > 0
+
+    @property
+    def pixels_per_degree(self) -> float:
+        """At the screen's centre."""
+        return 1 / self.angle_deg((self.width_px / 2, self.height_px / 2), (self.width_px / 2, self.height_px / 2 + 1))
+
+    def angle_deg(self, first_px: tuple[float, float], second_px: tuple[float, float]) -> float:
+        """The angle between two points, for an eye that faces the screen's centre."""
+        first, second = self._direction(*first_px), self._direction(*second_px)
+        return math.degrees(2 * math.asin(math.dist(first, second) / 2))
+
+    def _direction(self, x_px: float, y_px: float) -> list[float]:
+        x, y = x_px - self.width_px / 2, y_px - self.height_px / 2
+        if self.measured:
+            ray = x * self.width_mm / self.width_px, y * self.height_mm / self.height_px, self.distance_mm
+        else:
+            ray = x / _NOMINAL_PX_PER_MM, y / _NOMINAL_PX_PER_MM, _NOMINAL_DISTANCE_MM
+        return [part / math.hypot(*ray) for part in ray]
 
 
 @dataclass(frozen=True)
@@ -32,6 +61,7 @@ class Page:
     boxes: tuple[WordBox, ...]
     font_family: str  # the face that was really used
     png: bytes  # exactly what the reader is shown
+    other_fonts: tuple[str, ...] = ()  # faces that supplied characters which `font_family` lacks
 
 
 class Typesetter(Protocol):

@@ -4,14 +4,16 @@ import zlib
 
 import numpy as np
 
+from gazelab.domain.conditions import Conditions
 from gazelab.domain.errors import GazelabError
 from gazelab.domain.events import Validation
 from gazelab.domain.page import Typesetter
 from gazelab.domain.progress import Progress, Step
-from gazelab.domain.reader import ReaderScreen
+from gazelab.domain.reader import Profile, ReaderScreen
 from gazelab.domain.settings import TrackerSettings
 from gazelab.domain.study import Study
-from gazelab.store.session import Session, SessionWriter, read_session, session_folder
+from gazelab.store.session import read_session, session_folder
+from gazelab.store.session_writer import SessionWriter
 from gazelab.tracker.interface import Tracker
 
 _CALIBRATION_TRIES = 10
@@ -42,10 +44,12 @@ def run_session(
     session = read_session(folder)
     if session and not resume:
         raise GazelabError(f"Reader {reader_id} already has a session. Resume it, or choose another id.")
-    writer = SessionWriter(folder, len(session.attempts) if session else 0)
     if session is None:
-        session = Session(reader_id, tracker.source, essay_order(study, reader_id), screen.geometry_px())
-        writer.begin_session(session.source, session.order, session.screen)
+        order = essay_order(study, reader_id)
+        session = SessionWriter.begin(
+            folder, tracker.source, order, screen.geometry_px(), Profile(), Conditions.of(study)
+        ).session
+    writer = SessionWriter(folder, session)
     prompt = None
     for index in range(len(session.trials) + 1, len(session.order) + 1):
         essay = study.essay(session.order[index - 1])
@@ -53,7 +57,10 @@ def run_session(
             prompt = study.prompts[essay.prompt_id]
             screen.show_message("\n\n".join(filter(None, (prompt.question, prompt.rubric, prompt.article))))
         pages = typeset(essay.displayed_text, study.settings.display, screen.geometry_px())
-        files = writer.begin_attempt(index, essay.id, pages, _calibrate(tracker, study.settings.tracker))
+        writer.begin_attempt(index, essay.id, pages, screen.geometry_px())
+        writer.validated(_calibrate(tracker, study.settings.tracker))
+        writer.about_to_show()
+        files = writer.attempt.files
         tracker.start_recording()
         for page in pages:
             screen.show_page(page)
@@ -63,7 +70,8 @@ def run_session(
         end_ms = tracker.stop_recording()
         writer.reading_ended(end_ms, float(np.isnan(files.samples()[:, 1]).mean()))
         answer = screen.ask(study.prompts[essay.prompt_id], essay.id)
-        writer.save_answer(answer.score, answer.justification)
+        writer.save_answer(answer)
+        writer.flush()
         progress(Step("saved", index, len(session.order)))
 
 

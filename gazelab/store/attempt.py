@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from gazelab.domain.errors import file_error
-from gazelab.domain.events import Blink, Event, Fixation, Saccade
-from gazelab.domain.gaze import Samples
-from gazelab.domain.page import Page, WordBox
+from gazelab.domain.events import Blink, Event, Fixation, Saccade, Samples
+from gazelab.domain.page import Page, Screen, WordBox
 from gazelab.formats.atomic import atomic_file, write_text
 from gazelab.store.journal import append_entries, read_entries
 from gazelab.store.samples import append_samples, read_samples
@@ -20,14 +19,28 @@ _EVENTS: dict[str, type[Event]] = {"fixation": Fixation, "saccade": Saccade, "bl
 class AttemptFiles:
     folder: Path
 
+    @classmethod
+    def numbered(cls, session_folder: Path, number: int) -> "AttemptFiles":
+        return cls(session_folder / f"attempt-{number:03d}")
+
     def screenshot(self, page: int) -> Path:
         return self.folder / f"page-{page}.png"
 
-    def write_page(self, page: Page) -> None:
-        with atomic_file(self.screenshot(page.number)) as partial:
-            partial.write_bytes(page.png)
-        layout = {"font_family": page.font_family, "boxes": [astuple(box) for box in page.boxes]}
-        write_text(self.folder / f"page-{page.number}.json", json.dumps(layout, separators=(",", ":")))
+    def edf(self, name: str) -> Path:
+        return self.folder / f"{name}.edf"
+
+    def write_pages(self, pages: Sequence[Page], screen: Screen) -> None:
+        for page in pages:
+            if page.png:  # an imported page has no picture
+                with atomic_file(self.screenshot(page.number)) as partial:
+                    partial.write_bytes(page.png)
+            layout = {
+                "font_family": page.font_family,
+                "other_fonts": page.other_fonts,
+                "screen": asdict(screen),
+                "boxes": [tuple(vars(box).values()) for box in page.boxes],
+            }
+            write_text(self.folder / f"page-{page.number}.json", json.dumps(layout, separators=(",", ":")))
 
     def boxes(self, page: int) -> list[WordBox]:
         path = self.folder / f"page-{page}.json"

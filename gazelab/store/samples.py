@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gazelab.domain.gaze import SAMPLE_COLUMNS, Samples
+from gazelab.domain.events import SAMPLE_COLUMNS, Samples
 
 _HEADER = struct.Struct("<II")
 _LOST = -(2**40)
