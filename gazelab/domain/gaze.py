@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 SESSION, TRIAL, READER = "RECORDING_SESSION_LABEL", "TRIAL_INDEX", "READER"
 # Trial columns that only some sources have.
@@ -20,10 +19,6 @@ PERIOD_START, PERIOD_END = "IP_START_TIME", "IP_END_TIME"  # the reading period,
 SCREEN_WIDTH, SCREEN_HEIGHT = "SCREEN_WIDTH", "SCREEN_HEIGHT"
 MISSING = "MISSING_REASON"  # set when a trial's measures are missing, rather than zero
 REREAD = "REREAD"  # 1 when the reader had already seen the essay in an interrupted attempt
-
-# Samples are an array with these columns; gaze is NaN where the eye was lost.
-SAMPLE_COLUMNS = ("time_ms", "x_px", "y_px", "pupil")
-Samples = NDArray[np.float64]
 
 EDGES = ("left", "top", "right", "bottom")
 _TIMES = {"trial": 0, "start_ms": np.nan, "end_ms": np.nan, "duration_ms": np.nan}

@@ -90,7 +90,7 @@ class TrackerSettings(_Checked):
 class SessionSettings(_Checked):
     instructions: str = _setting(_INSTRUCTIONS, "Instructions", "Leave empty to show none.", kind="multiline")
     show_prompt: bool = _setting(True, "Show the prompt, rubric and article", "Before each prompt's first essay.")
-    practice: bool = _setting(True, "Begin with a practice essay", "It stays out of every result.")
+    practice: bool = _setting(True, "Begin with a practice essay", "The study's own, or else a short built-in text.")
     order: str = _setting(
         "counterbalanced",
         "Order of essays",
@@ -102,7 +102,7 @@ class SessionSettings(_Checked):
     drift_check: bool = _setting(True, "Check drift at the first word")
     justification: str = _setting("required", "Justification", choices=("required", "optional", "none"))
     break_s: int = _setting(60, "Break between essays (s)", "The operator can end it early.", range=(0, 3600))
-    profile_fields: tuple[str, ...] = _setting((), "More profile fields", "Such as: age, years of teaching")
+    profile_fields: str = _setting("", "More profile fields", "Separated by commas, such as: age, years of teaching")
 
     def __post_init__(self) -> None:
         super().__post_init__()

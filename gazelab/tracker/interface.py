@@ -2,8 +2,7 @@
 
 from typing import Protocol
 
-from gazelab.domain.events import Event, Validation
-from gazelab.domain.gaze import Samples
+from gazelab.domain.events import Event, Samples, Validation
 from gazelab.domain.page import Page
 
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from gazelab.domain.events import Event, Fixation, Saccade, Validation
-from gazelab.domain.gaze import SAMPLE_COLUMNS, Samples
+from gazelab.domain.events import SAMPLE_COLUMNS, Event, Fixation, Saccade, Samples, Validation
 from gazelab.domain.page import Page, WordBox
 
 _PIXELS_PER_DEGREE = 38.0

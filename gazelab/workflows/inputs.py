@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from gazelab.domain.errors import file_error
-from gazelab.domain.gaze import Gaze, InputOptions, Samples
+from gazelab.domain.events import Samples
+from gazelab.domain.gaze import Gaze, InputOptions
 from gazelab.formats.areas import areas_for_trials
 from gazelab.formats.asc import read_asc
 from gazelab.formats.dataviewer import read_fixation_report
