@@ -20,6 +20,7 @@ EXPERIMENTS = (
     Experiment(
         "gaze-effect", "Whether gaze helps: paired tests and a control.", "network_tables:gaze_effect", ("t-tests",)
     ),
+    Experiment("gaze-prediction", "Predicted gaze against real gaze.", "gaze_prediction:gaze_prediction"),
 )
 
 

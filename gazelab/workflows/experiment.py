@@ -48,8 +48,7 @@ def run_experiment(
         raise file_error(output, "this is a file. Give a folder for the results.")
     corpus = load_corpus(files.corpus)
     of_prompts(corpus.essays, choices.prompts, files.corpus.essays)
-    require(files.folds is not None, "There is no folds.csv.")
-    folds = read_folds(files.folds)
+    folds = folds_for(corpus, files.folds, 0)
     known = sorted(set(folds.values()))
     require(set(choices.folds) <= set(known), f"The folds are {', '.join(map(str, known))}.")
     setup = Setup(

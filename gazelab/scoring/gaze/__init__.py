@@ -1,0 +1,1 @@
+"""Predict the gaze on an essay that nobody has read."""
