@@ -12,14 +12,16 @@ class Experiment:
     summary: str
     function: str  # "module:function" in this package; it takes a Setup and gives Findings
     aliases: tuple[str, ...] = ()
+    by_reader: bool = False  # it needs Setup.reader_gaze
 
 
 EXPERIMENTS = (
     Experiment("table5", "The networks on prompts that have gaze.", "network_tables:table_5"),
     Experiment("table6", "The network on prompts that have none.", "network_tables:table_6"),
-    Experiment(
-        "gaze-effect", "Whether gaze helps: paired tests and a control.", "network_tables:gaze_effect", ("t-tests",)
-    ),
+    Experiment("table7", "The ablation of each gaze feature.", "gaze_studies:ablation", ("ablation",)),
+    Experiment("table8", "Subsets of a study's readers.", "gaze_studies:reader_subsets", ("readers",), by_reader=True),
+    Experiment("grid", "The grid over the weights of the gaze features.", "gaze_studies:grid"),
+    Experiment("gaze-effect", "Whether gaze helps, with a control.", "network_tables:gaze_effect", ("t-tests",)),
     Experiment("gaze-prediction", "Predicted gaze against real gaze.", "gaze_prediction:gaze_prediction"),
 )
 

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from gazelab.domain.errors import require
 from gazelab.domain.essay import Essay
 from gazelab.domain.features import FEATURES
 from gazelab.experiments.jobs import Job
@@ -15,7 +16,7 @@ from gazelab.scoring.network.settings import NetworkSettings
 from gazelab.scoring.scorer import TrainingData, gold_scores
 from gazelab.scoring.splits import Corpus
 
-_NO_GAZE_LOSS = (0.0,) * len(FEATURES)
+NO_GAZE_LOSS = (0.0,) * len(FEATURES)
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,12 @@ class System:
 
 
 # Without gaze loss the gaze essays still train on their displayed text, so a pair differs in gaze alone.
-SELF_ATTENTION = System("Self-attention", NetworkSettings(gaze_weights=_NO_GAZE_LOSS))
-CO_ATTENTION = System("Co-attention", NetworkSettings(co_attention=True, gaze_weights=_NO_GAZE_LOSS))
+SELF_ATTENTION = System("Self-attention", NetworkSettings(gaze_weights=NO_GAZE_LOSS))
+CO_ATTENTION = System("Co-attention", NetworkSettings(co_attention=True, gaze_weights=NO_GAZE_LOSS))
 CO_ATTENTION_GAZE = System("Co-attention + gaze", NetworkSettings(co_attention=True))
 CO_ATTENTION_SHUFFLED = System("Co-attention + shuffled gaze", NetworkSettings(co_attention=True), "shuffled")
 ONLY_PROMPT = System("Only prompt", NetworkSettings(), "none")
-EXTRA_ESSAYS = System("Extra essays", NetworkSettings(gaze_weights=_NO_GAZE_LOSS))
+EXTRA_ESSAYS = System("Extra essays", NetworkSettings(gaze_weights=NO_GAZE_LOSS))
 EXTRA_ESSAYS_GAZE = System("Extra essays + gaze", NetworkSettings())
 
 
@@ -45,6 +46,11 @@ def network_job(corpus: Corpus, folds: Mapping[str, int], system: System, prompt
         random = np.random.default_rng(seed)
         gaze = tuple(replace(row, bins=random.permutation(row.bins)) for row in gaze)
     data, test = replace(corpus, targets=(prompt_id,), essays=essays, gaze=gaze).run(folds, fold)
+    require(
+        bool(data.train and data.dev and test),
+        f"Testing on fold {fold} leaves prompt {prompt_id} with no training, dev or test essays. "
+        "It needs essays in every fold, and at least three folds.",
+    )
     return Job(run_network, (data, tuple(test), system.settings, seed))
 
 

@@ -2,11 +2,11 @@
 
 import pkgutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from gazelab.domain.errors import file_error, require
+from gazelab.domain.errors import GazelabError, file_error, require
 from gazelab.domain.features import GazeEssay
 from gazelab.domain.progress import Progress, silent
 from gazelab.experiments.catalogue import experiment_named
@@ -15,12 +15,14 @@ from gazelab.experiments.jobs import Executor, run_jobs
 from gazelab.experiments.plots import write_plot
 from gazelab.experiments.setup import Setup
 from gazelab.formats.atomic import write_text
-from gazelab.formats.essays import of_prompts, read_folds
+from gazelab.formats.essays import of_prompts
 from gazelab.formats.table_writer import write_table
+from gazelab.scoring.splits import Corpus
 from gazelab.store.study import open_study
 from gazelab.workflows.corpus import load_corpus
-from gazelab.workflows.dataset import study_dataset
+from gazelab.workflows.dataset import chosen_sessions, study_dataset
 from gazelab.workflows.experiment_data import ExperimentFiles
+from gazelab.workflows.folds import load_folds
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,10 @@ def run_experiment(
     experiment, choices = experiment_named(name), choices or Choices()
     if output.exists() and not output.is_dir():
         raise file_error(output, "this is a file. Give a folder for the results.")
+    require(experiment.by_reader or not choices.reader_subsets, f"{experiment.name} does not take --readers.")
     corpus = load_corpus(files.corpus)
     of_prompts(corpus.essays, choices.prompts, files.corpus.essays)
-    folds = folds_for(corpus, files.folds, 0)
+    folds = load_folds(corpus, files.folds, seed=0)
     known = sorted(set(folds.values()))
     require(set(choices.folds) <= set(known), f"The folds are {', '.join(map(str, known))}.")
     setup = Setup(
@@ -58,18 +61,34 @@ def run_experiment(
         tuple(dict.fromkeys(choices.prompts)),
         tuple(dict.fromkeys(choices.folds)),
         tuple(dict.fromkeys(choices.seeds)),
-        {", ".join(readers): _gaze_of(readers, files) for readers in choices.reader_subsets},
+        _reader_gaze(corpus, files.corpus.gaze, choices.reader_subsets) if experiment.by_reader else {},
     )
-    findings: Findings = pkgutil.resolve_name(f"gazelab.experiments.{experiment.function}")(setup)
+    findings = _marked(pkgutil.resolve_name(f"gazelab.experiments.{experiment.function}")(setup), corpus)
     _save(findings, experiment.name, output)
     return findings
 
 
-def _gaze_of(readers: Sequence[str], files: ExperimentFiles) -> tuple[GazeEssay, ...]:
-    study = files.corpus.gaze
-    if not (study and study.is_dir()):
-        raise file_error(study or files.corpus.essays, "readers can be chosen only in a study's gaze.")
-    return tuple(study_dataset(open_study(study), readers))
+def _reader_gaze(
+    corpus: Corpus, source: Path | None, subsets: Sequence[Sequence[str]]
+) -> dict[str, tuple[GazeEssay, ...]]:
+    """The corpus's gaze as each subset of readers gave it; by default, as each single reader did."""
+    if source is None or not source.is_dir():
+        raise GazelabError(
+            "This experiment needs each reader's own gaze, and a dataset file holds only the mean over readers. "
+            "Give a recorded study as --data or --gaze."
+        )
+    study, usable = open_study(source), {row.essay.id for row in corpus.gaze}
+    return {
+        ", ".join(readers): tuple(row for row in study_dataset(study, readers) if row.essay.id in usable)
+        for readers in subsets or [[session.reader_id] for session in chosen_sessions(study)]
+    }
+
+
+def _marked(findings: Findings, corpus: Corpus) -> Findings:
+    kinds = sorted({row.source for row in corpus.gaze} & {"simulated", "mouse"})
+    caveats = tuple(f"This is {kind.upper()} gaze: the figures say nothing about real readers." for kind in kinds)
+    plots = tuple(replace(plot, title="\n".join([plot.title, *caveats])) for plot in findings.plots)
+    return replace(findings, plots=plots, notes=findings.notes + caveats)
 
 
 def _save(findings: Findings, name: str, output: Path) -> None:
