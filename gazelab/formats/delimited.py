@@ -1,52 +1,73 @@
 """Split delimited text into cells.
 
-The csv module cannot do this job: a bare quote makes it swallow the rows that follow, and switching quoting
+The csv module cannot do this job alone: a bare quote makes it swallow the rows that follow, and switching quoting
 off breaks the cells that really are quoted. Real essay files have both at once.
 """
 
+import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 Row = tuple[int, list[str]]  # the line that it starts on, from 1, and its cells
 
+_SAMPLE_CHARACTERS = 1_000_000
 _QUOTED = re.compile(r' *"([^"]*+(?:""[^"]*+)*+)" *')
 
 
 def split_rows(text: str, delimiter: str) -> Iterator[Row]:
-    """Every row. A quote counts as quoting only where it encloses a whole cell."""
-    if '"' not in text or (delimiter == "\t" and _quotes_are_text(text)):
-        for number, line in enumerate(text.split("\n"), 1):
-            yield number, line.split(delimiter)
-        return
-    text += "\n"
+    """Every row of a text that ends with a line break. A quote counts as quoting only around a whole cell."""
+    quoting, tabs = '"' in text, 0
+    if quoting and delimiter == "\t":
+        sample = _lines_around(text, text.index('"'))
+        tabs = _usual_tabs(sample)
+        quoting = not _quotes_are_text(sample, tabs)
+    cell = f'(?:"[^"]*+(?:""[^"]*+)*+"|[^"{delimiter}]*+)'
+    well_formed = re.compile(f"{cell}(?:[{delimiter}]{cell})*+")
     start, number = 0, 1
     while start < len(text):
-        cells, end = _split_row(text, start, delimiter)
-        yield number, cells
+        end = text.index("\n", start) + 1
+        line = text[start : end - 1]
+        if not quoting or '"' not in line:
+            yield number, line.split(delimiter)
+        elif len(line) < csv.field_size_limit() and well_formed.fullmatch(line):
+            yield number, next(csv.reader([line], delimiter=delimiter))
+        else:
+            cells, end = _split_row(text, start, delimiter, tabs)
+            yield number, cells
         number += text.count("\n", start, end)
         start = end
 
 
-def _quotes_are_text(text: str) -> bool:
+def _lines_around(text: str, place: int) -> list[str]:
+    start = text.rfind("\n", 0, max(0, place - _SAMPLE_CHARACTERS)) + 1
+    return text[start : text.find("\n", place + _SAMPLE_CHARACTERS)].split("\n")
+
+
+def _usual_tabs(lines: list[str]) -> int:
+    """The number of tabs in a whole row, judged from the lines that no quoting can have changed."""
+    counts = Counter(line.count("\t") for line in lines if "\t" in line and '"' not in line)
+    return max(counts, key=counts.__getitem__, default=0)
+
+
+def _quotes_are_text(lines: list[str], tabs: int) -> bool:
     """Whether a tab-separated file was written with no quoting, so that even `"Yes"` keeps its quotes."""
-    if '""' in text or '\t"\n' in text or '\n"\t' in text:
-        return False
-    cells = [cell for cell in re.split("[\t\n]", text) if '"' in cell]
-    # A writer that quotes never leaves a quote inside an unquoted cell, except at a cell's line break.
-    bare = sum('"' in cell[1:-1] for cell in cells)
-    opened = sum(cell.startswith('"') and cell.count('"') <= 2 and '"' not in cell[1:-1] for cell in cells)
-    return bare > 0 and bare * 4 >= opened
+    with_quotes = [line for line in lines if '"' in line]
+    if not tabs or any(line.count("\t") != tabs for line in with_quotes):
+        return False  # a quoted cell may hold a tab or a line break
+    cells = [cell for line in with_quotes for cell in line.split("\t") if '"' in cell]
+    enclosed = [match[1] for cell in cells if (match := _QUOTED.fullmatch(cell))]
+    # A writer that quotes doubles the quotes within a cell, and leaves none stray.
+    return not any('""' in inner for inner in enclosed) and (len(cells) - len(enclosed)) * 4 >= len(enclosed)
 
 
-def _split_row(text: str, start: int, delimiter: str) -> tuple[list[str], int]:
+def _split_row(text: str, start: int, delimiter: str, tabs: int) -> tuple[list[str], int]:
     line_end = text.index("\n", start)
-    if text.find('"', start, line_end) < 0:
-        return text[start:line_end].split(delimiter), line_end + 1
     cells = []
     position = start
     while position <= line_end:
         quoted = _QUOTED.match(text, position)
-        if quoted and text[quoted.end()] in (delimiter, "\n") and not _swallows_rows(quoted, start, delimiter):
+        if quoted and text[quoted.end()] in (delimiter, "\n") and not _swallows_rows(quoted, start, tabs):
             cells.append(quoted[1].replace('""', '"'))
             end = quoted.end()
             if end > line_end:
@@ -59,10 +80,10 @@ def _split_row(text: str, start: int, delimiter: str) -> tuple[list[str], int]:
     return cells, position
 
 
-def _swallows_rows(quoted: re.Match[str], row_start: int, delimiter: str) -> bool:
+def _swallows_rows(quoted: re.Match[str], row_start: int, tabs: int) -> bool:
     """Whether two bare quotes only look like a pair: the lines that they span are whole rows themselves."""
-    if delimiter != "\t" or "\n" not in quoted[1] or "\t" not in quoted[1]:
+    if not tabs or "\n" not in quoted[1] or "\t" not in quoted[1]:
         return False
     text = quoted.string
     lines = text[row_start : text.index("\n", quoted.end())].split("\n")
-    return len({line.count("\t") for line in lines if line}) == 1
+    return all(line.count("\t") == tabs for line in lines if line)

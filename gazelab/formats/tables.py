@@ -1,10 +1,11 @@
 """The one reader of tables: delimited text, Excel and Parquet. Cells stay text until asked for as numbers."""
 
+import logging
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +15,13 @@ from numpy.typing import NDArray
 from gazelab.domain.errors import GazelabError, file_error
 from gazelab.formats.delimited import Row, split_rows
 from gazelab.formats.text import read_text, require_file
-from gazelab.formats.workbooks import parquet_rows, sheets_of
+from gazelab.formats.workbooks import MAX_CELLS, parquet_rows, xls_sheets, xlsx_sheets
 
-MAX_LINE_CHARACTERS = 5_000_000
+log = logging.getLogger(__name__)
+
+MAX_COLUMNS = 20_000
 _HEADER_ROWS = 50  # how far down a header is looked for
+_DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d+,\d+")
 _MISSING = ("", ".", "na", "n/a", "#n/a", "nan", "null", "none")
 
 
@@ -65,16 +69,24 @@ class Table:
         if wrong.any():
             row = int(np.argmax(wrong[codes]))
             raise self.error(row, f"{column} must be a number, but reads '{text[codes[row]][:40]}'.")
-        commas = text.str.contains(",").to_numpy(bool)
-        grouped = text.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}").to_numpy(bool)
-        if grouped.any() and (grouped == commas).all():
-            row = int(np.argmax(grouped[codes]))
+        unclear = self._may_be_thousands(text)
+        if unclear.any():
+            row = int(np.argmax(unclear[codes]))
             raise self.error(
                 row,
-                f"{column} reads '{text[codes[row]]}', where the comma could mark decimals or thousands. "
+                f"{column} reads '{text[codes[row]]}', where the mark could stand for decimals or for thousands. "
                 "Save the file without thousands separators, or with decimal points.",
             )
         return values[codes]
+
+    def _may_be_thousands(self, numbers: pd.Series) -> NDArray[np.bool_]:
+        """1,250 is unclear unless the table has other decimal commas, and 1.250 is unclear beside them."""
+        if numbers.str.fullmatch(_DECIMAL_COMMA).any():
+            return numbers.str.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}").to_numpy(bool)
+        grouped = numbers.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}").to_numpy(bool)
+        if grouped.any() and any(_DECIMAL_COMMA.fullmatch(cell) for cell in self.cells.head(1000).to_numpy().flat):
+            return np.zeros_like(grouped)
+        return grouped
 
     def integers(self, column: str) -> NDArray[np.int64]:
         values = self.numbers(column, required=True)
@@ -91,62 +103,59 @@ class Table:
                 raise self.error(row, f"{what} {key} is also on line {self.lines[first[key]]}.")
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """One way to read a file: a sheet of a workbook, or text split at one delimiter."""
+
+    sheet: str
+    head: list[Row]
+    rest: Iterator[Row]
+
+
 def read_table(path: Path, columns: Sequence[Column] = ()) -> Table:
     """Read the table under the first row that names every required column."""
-    readings = _readings(path)
     candidates = [
-        (reading, index, cells)
-        for reading, (head, _) in enumerate(readings)
-        for index, (_, cells) in enumerate(head)
-        if any(cell.strip() for cell in cells)
+        (_likeness(columns, reading.head[index:]), reading, index)
+        for reading in _readings(path)
+        for index, (_, cells) in enumerate(reading.head)
+        if any(map(str.strip, cells))
     ]
     if not candidates:
         raise file_error(path, "the file is empty.")
-
-    def likeness(candidate: tuple[int, int, list[str]]) -> tuple[int, int]:
-        reading, index, cells = candidate
-        found = _locate(columns, cells)
-        required = sum(column.required for column in found)
-        if found:
-            return required, len(found)
-        # With no name to go by, a header is the first row as wide as most rows below it.
-        widths = [len(row) for _, row in readings[reading][0][index:] if any(row)]
-        filled = sum(bool(cell.strip()) for cell in cells)
-        return -1, filled if widths.count(len(cells)) * 2 > len(widths) else 0
-
-    reading, index, header = max(candidates, key=likeness)
-    head, rest = readings[reading]
-    names = _name_columns(path, head[index], columns)
-    return _build(path, names, header, [*head[index + 1 :], *rest])
+    best, reading, index = max(candidates, key=lambda candidate: candidate[0])
+    names = _name_columns(path, reading.head[index], columns)
+    alike = {other.sheet for (required, _), other, _ in candidates if required == best[0]} - {reading.sheet}
+    if alike:
+        log.warning("%s: only the sheet %s is read, and not %s.", path, reading.sheet, ", ".join(sorted(alike)))
+    # A workbook leaves out a row's empty last cells, but in text a short row means a cut or a stray line break.
+    needed = [] if reading.sheet else [column.name for column in columns if column.required]
+    return _build(path, names, reading.head[index][1], chain(reading.head[index + 1 :], reading.rest), needed)
 
 
-def _readings(path: Path) -> list[tuple[list[Row], Iterable[Row]]]:
-    """Each way to read the file (a sheet, or a delimiter), as its first rows and the rest."""
+def _readings(path: Path) -> list[_Reading]:
     require_file(path)
     with path.open("rb") as file:
         magic = file.read(4)
-    if magic == b"\xd0\xcf\x11\xe0":
-        raise file_error(path, "this is an old or password-protected Excel file. Save it as .xlsx or .csv.")
-    if magic == b"PK\x03\x04":
-        sources = sheets_of(path)
+    if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+        sources = list((xlsx_sheets if magic.startswith(b"PK") else xls_sheets)(path).items())
     elif magic == b"PAR1":
-        sources = [parquet_rows(path)]
+        sources = [("", parquet_rows(path))]
     else:
-        text = read_text(path)
-        _check_line_lengths(path, text)
-        sources = [split_rows(text, delimiter) for delimiter in "\t,;|" if delimiter in text[:200_000]]
-        sources = sources or [split_rows(text, "\t")]
-    return [(list(islice(rows, _HEADER_ROWS)), rows) for rows in sources]
+        text = read_text(path) + "\n"
+        delimiters = [delimiter for delimiter in "\t,;|" if delimiter in text[:200_000]] or ["\t"]
+        sources = [("", split_rows(text, delimiter)) for delimiter in delimiters]
+    return [_Reading(sheet, list(islice(rows, _HEADER_ROWS)), rows) for sheet, rows in sources]
 
 
-def _check_line_lengths(path: Path, text: str) -> None:
-    start = 0
-    while len(text) - start > MAX_LINE_CHARACTERS:
-        end = text.rfind("\n", start, start + MAX_LINE_CHARACTERS + 1)
-        if end < 0:
-            cause = f"longer than the limit of {MAX_LINE_CHARACTERS:,} characters. Is this a table?"
-            raise file_error(path, cause, text.count("\n", 0, start) + 1)
-        start = end + 1
+def _likeness(columns: Sequence[Column], rows: list[Row]) -> tuple[int, int]:
+    """How much the first of the rows looks like the header."""
+    cells = rows[0][1][:MAX_COLUMNS]
+    if found := _locate(columns, cells):
+        return sum(column.required for column in found), len(found)
+    # With no name to go by, a header is the first row as wide as most rows below it.
+    widths = [len(row) for _, row in rows if any(row)]
+    filled = sum(bool(cell.strip()) for cell in cells)
+    return -1, filled if widths.count(len(cells)) * 2 > len(widths) else 0
 
 
 def header_key(name: str) -> str:
@@ -169,6 +178,8 @@ def _locate(columns: Sequence[Column], header: list[str]) -> dict[Column, list[i
 
 def _name_columns(path: Path, header: Row, columns: Sequence[Column]) -> list[str]:
     line, cells = header
+    if len(cells) > MAX_COLUMNS:
+        raise file_error(path, f"more columns than the limit of {MAX_COLUMNS:,}. Is this a table?", line)
     names = [cell.strip() for cell in cells]
     found = _locate(columns, cells)
     if missing := [column.name for column in columns if column.required and column not in found]:
@@ -186,8 +197,11 @@ def _name_columns(path: Path, header: Row, columns: Sequence[Column]) -> list[st
     return names
 
 
-def _build(path: Path, names: list[str], header: list[str], rows: list[Row]) -> Table:
+def _build(path: Path, names: list[str], header: list[str], rows: Iterable[Row], needed: Sequence[str]) -> Table:
     width = len(names)
+    shortest = max((names.index(name) + 1 for name in needed), default=0)
+    # Reports repeat few values many times, so equal cells share one string.
+    shared: dict[str, str] = {}
     lines, body = [], []
     for line, cells in rows:
         if cells == header or not any(map(str.strip, cells)):
@@ -195,8 +209,16 @@ def _build(path: Path, names: list[str], header: list[str], rows: list[Row]) -> 
         if any(map(str.strip, cells[width:])):
             cause = f"{len(cells)} cells under a header of {width}. Put quotes around text that holds the separator."
             raise file_error(path, cause, line)
+        if len(cells) < shortest:
+            cause = (
+                f"the row ends before the column {names[shortest - 1]}, with {len(cells)} of {width} cells. "
+                "The file may be cut short here, or a text may hold a line break with no quotes around it."
+            )
+            raise file_error(path, cause, line)
+        if len(body) * width > MAX_CELLS:
+            raise file_error(path, f"more cells than the limit of {MAX_CELLS:,}. Split it into parts.", line)
         lines.append(line)
-        body.append(cells if len(cells) == width else cells[:width] + [""] * (width - len(cells)))
+        body.append((*map(shared.setdefault, cells[:width], cells), *[""] * (width - len(cells))))
     frame = pd.DataFrame(body, columns=names, dtype=object)
     unused = [
         name

@@ -6,6 +6,9 @@ from pathlib import Path
 from gazelab.domain.errors import file_error
 
 MAX_TEXT_BYTES = 1_000_000_000
+MAX_LINE_BYTES = 10_000_000
+MAX_LINES = 10_000_000
+_BLOCK_BYTES = 1 << 20
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -54,16 +57,37 @@ def decode(data: bytes) -> str:
         return data.decode("utf-8-sig", "surrogateescape").translate(_ESCAPED_AS_WINDOWS)
 
 
+def _check_lines(path: Path) -> None:
+    """Refuse what is not text, or is beyond the limits, before any of it is held in memory."""
+    lines = unbroken = 0
+    with path.open("rb") as file:
+        for index, block in enumerate(iter(lambda: file.read(_BLOCK_BYTES), b"")):
+            if index == 0 and b"\0" in block[:400] and not wide_encoding(block):
+                raise file_error(path, "this is not a text file.")
+            breaks = [place for place in (block.find(b"\n"), block.find(b"\r")) if place >= 0]
+            unbroken += min(breaks, default=len(block))
+            if unbroken > MAX_LINE_BYTES:
+                cause = f"longer than the limit of {MAX_LINE_BYTES // 10**6} MB a line. Is this the right file?"
+                raise file_error(path, cause, lines + 1)
+            if breaks:
+                unbroken = len(block) - 1 - max(block.rfind(b"\n"), block.rfind(b"\r"))
+                lines += max(block.count(b"\n"), block.count(b"\r"))
+            if lines > MAX_LINES:
+                raise file_error(path, f"more lines than the limit of {MAX_LINES:,}. Split it into parts.")
+
+
 def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
     """The file's text, with every line ending as "\\n"."""
     require_file(path, max_bytes)
+    _check_lines(path)
     data = path.read_bytes()
     encoding = wide_encoding(data)
     try:
         text = data.decode(encoding) if encoding else decode(data)
     except UnicodeDecodeError as error:
         raise file_error(path, f"damaged or cut short at byte {error.start:,}.") from error
-    text = text.rstrip("\0\x1a")
+    text = text.rstrip("\0\x1a").lstrip("\ufeff")
     if "\0" in text:
-        raise file_error(path, "this is not a text file.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise file_error(path, "there are zero bytes here: the file is damaged, or is not text.", line)
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
