@@ -11,9 +11,9 @@ from gazelab.domain.gaze import Gaze
 
 
 def changeable(gaze: Gaze) -> pd.DataFrame:
-    """A copy of the fixations with `discarded`, `discard_reason`, and the recorded `raw_x_px` and `raw_y_px`."""
+    """A copy of the fixations with `discard_reason`, and the recorded `raw_x_px` and `raw_y_px`."""
     fixations = gaze.fixations
-    marks = {"discarded": False, "discard_reason": "", "raw_x_px": fixations["x_px"], "raw_y_px": fixations["y_px"]}
+    marks = {"discard_reason": "", "raw_x_px": fixations["x_px"], "raw_y_px": fixations["y_px"]}
     return fixations.assign(**{name: value for name, value in marks.items() if name not in fixations})
 
 
@@ -30,6 +30,5 @@ def with_fixations(gaze: Gaze, fixations: pd.DataFrame) -> Gaze:
     shift = (fixations["x_px"] - fixations["raw_x_px"]).abs() + (fixations["y_px"] - fixations["raw_y_px"]).abs()
     kinds = {MERGED: merged, DISCARDED: gone & ~merged, MOVED: ~gone & (shift > 0)}
     counts = {name: np.bincount(fixations["trial"][own], minlength=len(gaze.trials)) for name, own in kinds.items()}
-    if "line" in fixations:
-        fixations = fixations.assign(line=fixations["line"].mask(gone, 0))
+    fixations = fixations.assign(line=fixations["line"].mask(gone & fixations["line"].notna(), 0))
     return replace(gaze, trials=gaze.trials.assign(**counts), fixations=fixations)

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from gazelab.analysis.changes import changeable, discard, with_fixations
 from gazelab.analysis.drift import TextLines, assign_lines
 from gazelab.domain.cleaning import LINE_CONFIDENCE, Discard
-from gazelab.domain.gaze import Gaze
+from gazelab.domain.gaze import EDGES, Gaze
 from gazelab.domain.progress import Progress, Step, silent
 
 log = logging.getLogger(__name__)
 
-_EDGES = ["left", "top", "right", "bottom"]
-_UNPLACED = -1
+UNPLACED = -1
 
 
 def correct_lines(gaze: Gaze, progress: Progress = silent) -> Gaze:
@@ -28,23 +27,29 @@ def correct_lines(gaze: Gaze, progress: Progress = silent) -> Gaze:
     return snap_to_lines(gaze, lines, confidence)
 
 
-def text_lines(areas: pd.DataFrame) -> pd.DataFrame:
-    """A row per line of text: trial, page, line, middle, left, right, height and leftward (the reading direction).
+def word_lines(areas: pd.DataFrame) -> pd.Series:
+    """Each area's line. Where the source does not say, lines are numbered from the top, running on across pages."""
+    unknown = areas["line"].isna() & areas["top"].notna()
+    if not unknown.any():
+        return areas["line"]
+    words = _words(areas[areas["trial"].isin(areas.loc[unknown, "trial"])]).sort_values(["trial", "page", "middle"])
+    starts_line = ~(words.groupby(["trial", "page"])["middle"].diff() <= words["height"] / 2)
+    return starts_line.groupby(words["trial"]).cumsum().reindex(areas.index).fillna(areas["line"])
 
-    Where the areas do not say which line they are on, lines are numbered from the top, running on across pages.
-    """
-    areas = areas.dropna(subset=_EDGES)
-    words = areas[["trial", "page", "line", "left", "right"]].assign(
-        middle=(areas["top"] + areas["bottom"]) / 2, height=(areas["bottom"] - areas["top"]).abs()
-    )
-    # A box around a whole paragraph or picture is no word.
-    usual_height = words.groupby(["trial", "page"])["height"].transform("median")
-    words = words.assign(height=usual_height)[words["height"] <= 2.5 * usual_height]
-    if words["line"].isna().any():
-        ordered = words.sort_values(["trial", "page", "middle"])
-        starts_line = ~(ordered.groupby(["trial", "page"])["middle"].diff() <= ordered["height"] / 2)
-        counted = starts_line.groupby(ordered["trial"]).cumsum()
-        words["line"] = words["line"].mask(words["line"].isna().groupby(words["trial"]).transform("any"), counted)
+
+def _words(areas: pd.DataFrame) -> pd.DataFrame:
+    """The areas' middles, and their page's usual height. A box around a whole paragraph or picture is left out."""
+    areas = areas.dropna(subset=list(EDGES))
+    height = (areas["bottom"] - areas["top"]).abs()
+    usual = height.groupby([areas["trial"], areas["page"]]).transform("median")
+    words = areas[["trial", "page", "left", "right"]].assign(middle=(areas["top"] + areas["bottom"]) / 2, height=usual)
+    return words[height <= 2.5 * usual]
+
+
+def text_lines(areas: pd.DataFrame) -> pd.DataFrame:
+    """A row per line of text: trial, page, line, middle, left, right, height and leftward (the reading direction)."""
+    words = _words(areas)
+    words["line"] = word_lines(areas).loc[words.index]
     words["leftward"] = words.groupby(["trial", "page", "line"])["left"].diff() < 0
     lines = words.groupby(["trial", "page", "line"], as_index=False).agg(
         middle=("middle", "median"),
@@ -62,7 +67,7 @@ def find_lines(gaze: Gaze, progress: Progress = silent) -> tuple[NDArray[np.int6
     done = gaze.trials.get(LINE_CONFIDENCE, pd.Series(np.nan, gaze.trials.index)).notna().to_numpy()
     usable = np.isfinite(fixations["x_px"] + fixations["y_px"]) & ~fixations["discarded"] & ~done[fixations["trial"]]
     pages = dict(list(text_lines(gaze.areas).groupby(["trial", "page"])))
-    lines, certainty = np.full(len(fixations), _UNPLACED), np.full(len(fixations), np.nan)
+    lines, certainty = np.full(len(fixations), UNPLACED), np.full(len(fixations), np.nan)
     for (trial, page), own in fixations[usable].groupby(["trial", "page"]):
         progress(Step("Correcting lines", trial, len(gaze.trials)))
         if (trial, page) in pages:
@@ -90,7 +95,7 @@ def snap_to_lines(gaze: Gaze, lines: NDArray[np.int64], confidence: NDArray[np.f
     keys = ["trial", "page", "line"]
     middle = fixations.assign(line=lines)[keys].merge(text_lines(gaze.areas), how="left", on=keys)["middle"]
     fixations["y_px"] = middle.where(lines > 0, fixations["y_px"])
-    fixations["line"] = np.where(lines == _UNPLACED, fixations.get("line", np.nan), lines)
+    fixations["line"] = np.where(lines == UNPLACED, fixations["line"], lines)
     discard(fixations, lines == 0, Discard.OFF_TEXT)
     known = pd.Series(confidence).fillna(gaze.trials.get(LINE_CONFIDENCE, np.nan))
     return with_fixations(replace(gaze, trials=gaze.trials.assign(**{LINE_CONFIDENCE: known})), fixations)

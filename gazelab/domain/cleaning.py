@@ -11,6 +11,10 @@ BLINK_RULES = ("keep", "before", "after", "both")
 # Trial columns, present once anything has been cleaned, corrected or edited.
 LINE_CONFIDENCE = "LINE_CONFIDENCE"
 MERGED, DISCARDED, MOVED = "FIXATIONS_MERGED", "FIXATIONS_DISCARDED", "FIXATIONS_MOVED"
+# Trial columns of a study.
+EXCLUDED = "EXCLUDED"  # the researcher's reason
+OVERRIDE = "VALIDATION_OVERRIDE"  # the operator's reason for going on after a failed check
+LINK_GAP = "LINK_GAP"  # 1 while some of the tracker's data has not arrived
 
 
 class Discard(StrEnum):

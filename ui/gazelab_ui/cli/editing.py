@@ -1,5 +1,156 @@
 """Commands that add recordings to a study and correct them."""
 
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from gazelab.domain.errors import require
+from gazelab_ui.cli.terminal import Output, listed, progress_bar
+
+if TYPE_CHECKING:
+    from gazelab.domain.study import Study
+    from gazelab.workflows.edit import Edit, TrialKey
+
 commands = typer.Typer()
+edit = typer.Typer(help="Correct or exclude a study's trials. Every edit can be undone.", no_args_is_help=True)
+commands.add_typer(edit, name="edit")
+
+Reader = Annotated[str, typer.Option(help="The reader's id.")]
+AnyReader = Annotated[str | None, typer.Option(help="Only this reader.")]
+Trial = Annotated[int, typer.Option(help="The trial's TRIAL_INDEX.")]
+Fixations = Annotated[str, typer.Option(help="By CURRENT_FIX_INDEX, such as 3,7-9.")]
+
+
+@commands.command()
+def quality(study: Path, output: Output) -> None:
+    """Write each trial's progress and quality, and why it needs a look."""
+    from gazelab.formats.table_writer import write_table
+    from gazelab.workflows.quality import quality_table, study_quality
+
+    write_table(quality_table(study_quality(_open(study))), output)
+
+
+@edit.command()
+def lines(
+    study: Path,
+    reader: AnyReader = None,
+    trial: Annotated[int | None, typer.Option(help="Only this trial of the reader.")] = None,
+) -> None:
+    """Move each fixation onto the line that was being read."""
+    from gazelab.workflows.edit import correct_study_lines
+
+    with progress_bar() as progress:
+        _tell(correct_study_lines(_open(study), reader, trial, progress))
+
+
+@edit.command()
+def move(
+    study: Path,
+    reader: Reader,
+    trial: Trial,
+    fixations: Fixations,
+    dx: Annotated[float, typer.Option(help="Pixels to the right.")] = 0,
+    dy: Annotated[float, typer.Option(help="Pixels down.")] = 0,
+) -> None:
+    """Move fixations."""
+    from gazelab.workflows.edit import move_fixations
+
+    _tell(move_fixations(*_trial(study, reader, trial), _numbers(fixations), dx, dy))
+
+
+@edit.command()
+def discard(study: Path, reader: Reader, trial: Trial, fixations: Fixations) -> None:
+    """Leave fixations out of every measure."""
+    from gazelab.workflows.edit import discard_fixations
+
+    _tell(discard_fixations(*_trial(study, reader, trial), _numbers(fixations)))
+
+
+@edit.command()
+def keep(study: Path, reader: Reader, trial: Trial, fixations: Fixations) -> None:
+    """Bring back fixations that were discarded by hand or by line correction."""
+    from gazelab.workflows.edit import keep_fixations
+
+    _tell(keep_fixations(*_trial(study, reader, trial), _numbers(fixations)))
+
+
+@edit.command()
+def exclude(
+    study: Path, reader: Reader, trial: Trial, reason: Annotated[str, typer.Option(help="Shown in the reports.")]
+) -> None:
+    """Make a trial's measures missing."""
+    from gazelab.workflows.edit import exclude_trial
+
+    _tell(exclude_trial(*_trial(study, reader, trial), reason))
+
+
+@edit.command()
+def include(study: Path, reader: Reader, trial: Trial) -> None:
+    """Take back a trial's exclusion."""
+    from gazelab.workflows.edit import include_trial
+
+    _tell(include_trial(*_trial(study, reader, trial)))
+
+
+@edit.command()
+def reset(study: Path, reader: Reader, trial: Trial) -> None:
+    """Put a trial's fixations back as they were recorded."""
+    from gazelab.workflows.edit import reset_trial
+
+    _tell(reset_trial(*_trial(study, reader, trial)))
+
+
+@edit.command()
+def undo(study: Path, reader: Reader) -> None:
+    """Undo the last edit to a reader's trials."""
+    from gazelab.workflows.edit import undo_last_edit
+
+    print(f"Undone: {undo_last_edit(_open(study), reader).step.title}")
+
+
+@edit.command()
+def redo(study: Path, reader: Reader) -> None:
+    """Make again the edit that was undone last."""
+    from gazelab.workflows.edit import redo_edit
+
+    print(f"Redone: {redo_edit(_open(study), reader).step.title}")
+
+
+@edit.command()
+def history(study: Path, reader: AnyReader = None) -> None:
+    """List the edits."""
+    from gazelab.workflows.edit import edit_history
+
+    _tell(edit_history(_open(study), reader), "There are no edits.")
+
+
+def _open(study: Path) -> "Study":
+    from gazelab.store.study import open_study
+
+    return open_study(study)
+
+
+def _trial(study: Path, reader: str, trial: int) -> tuple["Study", "TrialKey"]:
+    from gazelab.workflows.edit import TrialKey
+
+    return _open(study), TrialKey(reader, trial)
+
+
+def _numbers(text: str) -> list[int]:
+    numbers: list[int] = []
+    for item in listed(text) or [""]:
+        match = re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", item)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else ()
+        require(bool(span), f"--fixations takes numbers and rising ranges, such as 3,7-9, not '{text}'.")
+        numbers += span
+    return numbers
+
+
+def _tell(edits: Sequence["Edit"], otherwise: str = "Nothing needed changing.") -> None:
+    said = [
+        f"{own.reader_id}, edit {own.step.number}: {own.step.title}{' (undone)' * own.step.undone}" for own in edits
+    ]
+    print("\n".join(said) or otherwise)

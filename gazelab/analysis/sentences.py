@@ -1,0 +1,30 @@
+"""Which sentence each displayed word is in."""
+
+import re
+
+_CLOSERS = "\"'”’»)]}"
+_SENTENCE_END = re.compile(r"[.!?…。！？]$")
+_ABBREVIATION = re.compile(r"\W*(?:mrs?|ms|dr|prof|st|vs|cf|pg|pp?|e\.g|i\.e)\.", re.IGNORECASE)
+_MAY_GO_ON = re.compile(r"\W*(?:(?:\w\.){2,}|etc\.|.*(?:\.\.\.|…))", re.IGNORECASE)
+
+
+def sentence_numbers(text: str) -> list[int]:
+    """From 1, for each whitespace word. A sentence ends at closing punctuation, and at the end of a paragraph.
+
+    Students often go on in lower case, so a capital is asked for only after a quotation, "etc.", "U.S." or "...".
+    """
+    numbers = []
+    sentence = 1
+    for paragraph in re.split(r"\n\s*\n", text):
+        words = paragraph.split()
+        for word, following in zip(words, [*words[1:], ""], strict=False):
+            numbers.append(sentence)
+            sentence += not following or _ends_sentence(word, following)
+    return numbers
+
+
+def _ends_sentence(word: str, following: str) -> bool:
+    bare = word.rstrip(_CLOSERS)
+    if not _SENTENCE_END.search(bare) or _ABBREVIATION.fullmatch(bare):
+        return False
+    return not (following[0].islower() and (bare != word or _MAY_GO_ON.fullmatch(bare)))

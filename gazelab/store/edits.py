@@ -1,0 +1,100 @@
+"""A reader's edits.jsonl: an append-only list of steps, each of which can be undone."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from gazelab.domain.edits import HandEdit, LineCorrection, TrialEdits
+from gazelab.domain.errors import file_error
+from gazelab.store.journal import append_entries, read_entries
+
+EDITS_FILE = "edits.jsonl"
+
+
+@dataclass(frozen=True)
+class EditStep:
+    number: int  # from 1, among the reader's steps
+    title: str
+    undone: bool = False
+
+
+class EditLog:
+    """A step holds, for each attempt that it touches, the new value of each part of TrialEdits that it changed."""
+
+    def __init__(self, session_folder: Path) -> None:
+        self._path = session_folder / EDITS_FILE
+        self.steps: list[EditStep] = []
+        self._changes: list[dict[int, dict[str, Any]]] = []
+        for line, entry in read_entries(self._path) if self._path.exists() else ():
+            with self._naming_damage(line):
+                self._take(entry)
+
+    def edits(self) -> Mapping[int, TrialEdits]:
+        """By attempt number. Attempts that were never edited are left out."""
+        edits: dict[int, TrialEdits] = {}
+        for step, changes in zip(self.steps, self._changes, strict=True):
+            for attempt, parts in () if step.undone else changes.items():
+                edits[attempt] = replace(edits.get(attempt, TrialEdits()), **parts)
+        return edits
+
+    def add(self, title: str, wanted: Mapping[int, TrialEdits]) -> EditStep | None:
+        """Bring these attempts to these edits, in one step; None if they are there already."""
+        current, changes = self.edits(), {}
+        for attempt, edits in wanted.items():
+            before = asdict(current.get(attempt, TrialEdits()))
+            if parts := {name: value for name, value in asdict(edits).items() if value != before[name]}:
+                changes[str(attempt)] = parts
+        if not changes:
+            return None
+        self._write({"kind": "edit", "title": title, "attempts": changes})
+        return self.steps[-1]
+
+    def set_undone(self, number: int, undone: bool) -> None:
+        if not 1 <= number <= len(self.steps):
+            raise file_error(self._path, f"there is no edit {number}.")
+        self._write({"kind": "undo" if undone else "redo", "step": number})
+
+    def _write(self, entry: dict[str, Any]) -> None:
+        append_entries(self._path, [entry])
+        self._take(entry)
+
+    def _take(self, entry: dict[str, Any]) -> None:
+        if entry["kind"] == "edit":
+            self._changes.append({int(attempt): _parts(saved) for attempt, saved in entry["attempts"].items()})
+            self.steps.append(EditStep(len(self.steps) + 1, str(entry["title"])))
+        else:
+            row = range(1, len(self.steps) + 1).index(entry["step"])
+            self.steps[row] = replace(self.steps[row], undone={"undo": True, "redo": False}[entry["kind"]])
+
+    @contextmanager
+    def _naming_damage(self, line: int) -> Iterator[None]:
+        try:
+            yield
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+            raise file_error(self._path, "this edit is damaged. Restore the file from a backup.", line) from error
+
+
+def _parts(saved: dict[str, Any]) -> dict[str, Any]:
+    readers = {"exclusion": str, "correction": _correction, "by_hand": lambda edits: tuple(map(_hand_edit, edits))}
+    return {name: readers[name](value) for name, value in saved.items()}
+
+
+def _correction(saved: dict[str, Any] | None) -> LineCorrection | None:
+    if saved is None:
+        return None
+    lines = tuple(map(int, saved["lines"]))
+    if not all(-1 <= line < 2**31 for line in lines):
+        raise ValueError(lines)
+    return LineCorrection(lines, float(saved["confidence"]))
+
+
+def _hand_edit(saved: dict[str, Any]) -> HandEdit:
+    position = saved["position_px"]
+    if position is not None:
+        x, y = position = float(position[0]), float(position[1])
+        if not math.isfinite(x + y):
+            raise ValueError(position)
+    return HandEdit(float(saved["fixation"]), position, bool(saved["discarded"]))

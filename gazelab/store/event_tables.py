@@ -1,0 +1,107 @@
+"""The events of many attempts as tables, parsed in one pass and cut to the reading periods."""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import fields
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.json
+
+from gazelab.domain.errors import file_error
+from gazelab.domain.events import Blink, Fixation, Saccade
+from gazelab.store.attempt import AttemptFiles
+from gazelab.store.session import NO_PAGE, Attempt
+
+_EVENTS_FILE = "events.jsonl"
+_COLUMNS = {kind.__name__.lower(): [own.name for own in fields(kind)] for kind in (Fixation, Saccade, Blink)}
+_NUMBERS = dict.fromkeys(name for names in _COLUMNS.values() for name in names)
+_SCHEMA = pa.schema([("kind", pa.string()), *((name, pa.float64()) for name in _NUMBERS)])
+
+
+def read_event_tables(folders: Sequence[AttemptFiles]) -> tuple[pd.DataFrame, ...]:
+    """Fixations, saccades and blinks, with `trial` counting the folders from 0. Times are the tracker's."""
+    texts = [_whole_lines(files) for files in folders]
+    try:
+        table = _parsed(texts)
+    except pa.ArrowInvalid:
+        texts = [_checked_lines(files) for files in folders]
+        table = _parsed(texts)
+    events = table.drop_columns("kind").to_pandas()
+    events["trial"] = np.repeat(np.arange(len(texts)), [text.count(b"\n") for text in texts])
+    kinds = table["kind"].to_pandas()
+    return tuple(events.loc[kinds == kind, ["trial", *names]] for kind, names in _COLUMNS.items())
+
+
+def _whole_lines(files: AttemptFiles) -> bytes:
+    path = files.folder / _EVENTS_FILE
+    text = path.read_bytes() if path.exists() else b""
+    return text if text.endswith(b"}\n") and b"#" not in text else _checked_lines(files)
+
+
+def _checked_lines(files: AttemptFiles) -> bytes:
+    """The slow way, which passes over what a crash cut short and names the line of any other damage."""
+    entries = ({"kind": type(event).__name__.lower(), **vars(event)} for event in files.events())
+    text = "".join(json.dumps(entry) + "\n" for entry in entries).encode()
+    try:
+        _parsed([text])
+    except pa.ArrowInvalid as error:
+        raise file_error(files.folder / _EVENTS_FILE, "an event is damaged. Restore the file from a backup.") from error
+    return text
+
+
+def _parsed(texts: Sequence[bytes]) -> pa.Table:
+    """Raises ArrowInvalid unless every line is a known event."""
+    text = b"".join(texts)
+    if not text:
+        return _SCHEMA.empty_table()
+    options = pyarrow.json.ParseOptions(explicit_schema=_SCHEMA, unexpected_field_behavior="error")
+    table = pyarrow.json.read_json(io.BytesIO(text), parse_options=options)
+    if set(table["kind"].unique().to_pylist()) - _COLUMNS.keys() or len(table) != text.count(b"\n"):
+        raise pa.ArrowInvalid("a line is not an event")
+    return table
+
+
+def onset_table(attempts: Sequence[Attempt]) -> pd.DataFrame:
+    """When each page, or NO_PAGE, came up, timed from each trial's first."""
+    rows = [
+        (trial, onset_ms - attempt.onsets[0][1], page)
+        for trial, attempt in enumerate(attempts)
+        for page, onset_ms in attempt.onsets
+    ]
+    return pd.DataFrame(rows, columns=["trial", "start_ms", "page"])
+
+
+def while_reading(events: pd.DataFrame, attempts: Sequence[Attempt]) -> pd.DataFrame:
+    """The part of each event that had text in view, timed from the first onset, with the page that it began on.
+
+    Events that have no times are kept as they are.
+    """
+    # Complex numbers sort by their real part, the trial, and then by their imaginary part, the time.
+    onsets = [
+        (complex(trial, time_ms), page)
+        for trial, attempt in enumerate(attempts)
+        for page, time_ms in _showings(attempt)
+    ]
+    moments, pages = np.array([moment for moment, _ in onsets]), np.array([page for _, page in onsets], int)
+    shown, times = pages != NO_PAGE, moments.imag
+    trial, start, end = (events[name].to_numpy() for name in ("trial", "start_ms", "end_ms"))
+    zero = np.array([attempt.onsets[0][1] if attempt.onsets else 0.0 for attempt in attempts])[trial]
+
+    at = np.searchsorted(moments, trial + 1j * np.where(np.isnan(start), zero, start), side="right") - 1
+    at = np.where(shown[at], at, np.minimum(at + 1, len(moments) - 1))  # begun out of sight: wait for the text
+    hidden = np.flatnonzero(~shown)
+    first, last = np.maximum(start, times[at]), np.minimum(end, times[hidden[np.searchsorted(hidden, at)]])
+    cut = np.nan_to_num(first - start) + np.nan_to_num(end - last)
+    clipped = events.assign(
+        start_ms=first - zero, end_ms=last - zero, duration_ms=events["duration_ms"] - cut, page=pages[at]
+    )
+    return clipped[shown[at] & ~(first > last)]
+
+
+def _showings(attempt: Attempt) -> list[tuple[int, float]]:
+    """The onsets, between a NO_PAGE for all time before and one at the reading's end."""
+    end_ms = np.inf if attempt.end_ms is None else attempt.end_ms
+    return [(NO_PAGE, -np.inf), *attempt.onsets, (NO_PAGE, end_ms)]

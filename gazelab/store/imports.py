@@ -1,0 +1,62 @@
+"""What an import adds to an attempt's folder: the recording that fills a link gap, or what only a report knows."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from gazelab.domain.errors import file_error
+from gazelab.domain.events import Event, Samples
+from gazelab.formats.atomic import atomic_folder, write_text
+from gazelab.store.attempt import AttemptFiles
+from gazelab.store.session import Attempt
+
+_FILLED_FOLDER, _NOTES_FILE = "filled", "imported.json"
+
+
+@dataclass(frozen=True)
+class ImportNotes:
+    digest: str = ""  # of the trial's gaze, to know it if it is imported again
+    data_loss: float | None = None  # of a filled trial
+    missing_reason: str = ""
+    reread: bool = False
+    fixation_words: Sequence[float] = ()  # for each fixation, the word that the source put it on, or NaN
+    measures: Mapping[str, Sequence[float]] = field(default_factory=dict)  # for each word, where there are no fixations
+
+
+def is_filled(attempt: Attempt) -> bool:
+    return attempt.link_gap and (attempt.files.folder / _FILLED_FOLDER).is_dir()
+
+
+def recording_files(attempt: Attempt) -> AttemptFiles:
+    """Where the samples and events that count are: the tracker's own file, if it was imported to fill a gap."""
+    return AttemptFiles(attempt.files.folder / _FILLED_FOLDER) if is_filled(attempt) else attempt.files
+
+
+def write_filling(attempt: Attempt, samples: Samples, events: Sequence[Event], data_loss: float | None) -> None:
+    with atomic_folder(attempt.files.folder / _FILLED_FOLDER) as folder:
+        AttemptFiles(folder).append(samples, events)
+        write_notes(folder, ImportNotes(data_loss=data_loss))
+
+
+def write_notes(folder: Path, notes: ImportNotes) -> None:
+    write_text(folder / _NOTES_FILE, json.dumps(asdict(notes), separators=(",", ":")))
+
+
+def read_notes(attempt: Attempt) -> ImportNotes | None:
+    """None for a trial that was recorded here and needed no filling."""
+    path = recording_files(attempt).folder / _NOTES_FILE
+    if not path.exists():
+        return None
+    try:
+        saved = ImportNotes(**json.loads(path.read_bytes()))
+        return ImportNotes(
+            str(saved.digest),
+            None if saved.data_loss is None else float(saved.data_loss),
+            str(saved.missing_reason),
+            bool(saved.reread),
+            [float(word) for word in saved.fixation_words],
+            {name: [float(value) for value in values] for name, values in saved.measures.items()},
+        )
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise file_error(path, "this file is damaged. Restore it from a backup.") from error

@@ -1,0 +1,179 @@
+"""Edit a study's trials. Each function takes one step, which is kept beside the recording and can be undone."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gazelab.analysis.edits import fixation_keys
+from gazelab.analysis.lines import find_lines
+from gazelab.domain.edits import HandEdit, LineCorrection, TrialEdits
+from gazelab.domain.errors import GazelabError, file_error, require
+from gazelab.domain.gaze import Gaze
+from gazelab.domain.progress import Progress, Step, silent
+from gazelab.domain.study import Study
+from gazelab.store.edits import EditLog, EditStep
+from gazelab.store.gaze import edited_gaze, recorded_gaze
+from gazelab.store.session import Session, read_session, read_sessions, session_folder, session_lock
+
+
+@dataclass(frozen=True)
+class Edit:
+    reader_id: str
+    step: EditStep
+
+
+@dataclass(frozen=True)
+class TrialKey:
+    reader_id: str
+    trial_index: int
+
+
+def reader_session(study: Study, reader_id: str, trial_index: int | None = None) -> Session:
+    """A reader's session; given a trial, with only the attempt that completed it."""
+    session = read_session(session_folder(study.folder, reader_id))
+    if session is None:
+        known = ", ".join(other.reader_id for other in read_sessions(study.folder)) or "none yet"
+        raise file_error(study.folder, f"there is no reader {reader_id}. It has {known}.")
+    if trial_index is None:
+        return session
+    for attempt in session.trials:
+        if attempt.trial_index == trial_index:
+            return replace(session, attempts=(attempt,))
+    known = ", ".join(str(attempt.trial_index) for attempt in session.trials) or "none yet"
+    raise file_error(study.folder, f"reader {reader_id} has no completed trial {trial_index}. They have {known}.")
+
+
+def exclude_trial(study: Study, trial: TrialKey, reason: str) -> list[Edit]:
+    """Like the others here, this returns the steps that it took: none if there was nothing to change."""
+    require(bool(reason.strip()), "Give a reason for excluding the trial.")
+    reason = reason.strip()
+    return _change(study, trial, f"Exclude trial {trial.trial_index}", lambda _, own: replace(own, exclusion=reason))
+
+
+def include_trial(study: Study, trial: TrialKey) -> list[Edit]:
+    return _change(study, trial, f"Include trial {trial.trial_index}", lambda _, own: replace(own, exclusion=""))
+
+
+def reset_trial(study: Study, trial: TrialKey) -> list[Edit]:
+    """Put every fixation back as it was recorded. An exclusion stays."""
+    return _change(study, trial, f"Reset trial {trial.trial_index}", lambda _, own: TrialEdits(own.exclusion))
+
+
+def move_fixations(study: Study, trial: TrialKey, numbers: Sequence[int], dx_px: float, dy_px: float) -> list[Edit]:
+    """`numbers` count from 1, as CURRENT_FIX_INDEX does. Each fixation moves from where it now is."""
+    require(math.isfinite(dx_px + dy_px), "The distance to move must be a number of pixels.")
+    if not (dx_px or dy_px):
+        return []
+
+    def moved(edit: HandEdit, x_px: float, y_px: float) -> HandEdit:
+        require(math.isfinite(x_px + y_px), "A fixation that has no position cannot be moved.")
+        return replace(edit, position_px=(round(x_px + dx_px, 2), round(y_px + dy_px, 2)), discarded=False)
+
+    return _by_hand(study, trial, "Move", numbers, moved)
+
+
+def discard_fixations(study: Study, trial: TrialKey, numbers: Sequence[int]) -> list[Edit]:
+    return _by_hand(study, trial, "Discard", numbers, lambda edit, *_: replace(edit, discarded=True))
+
+
+def keep_fixations(study: Study, trial: TrialKey, numbers: Sequence[int]) -> list[Edit]:
+    """Bring back fixations that were discarded by hand or by line correction."""
+    return _by_hand(study, trial, "Keep", numbers, lambda edit, *_: replace(edit, discarded=False))
+
+
+def correct_study_lines(
+    study: Study, reader_id: str | None = None, trial_index: int | None = None, progress: Progress = silent
+) -> list[Edit]:
+    """Correct one trial, one reader's, or all. Nothing is kept unless every one is finished."""
+    require(reader_id is not None or trial_index is None, "Say whose trial it is: give a reader too.")
+    sessions = [reader_session(study, reader_id, trial_index)] if reader_id else read_sessions(study.folder)
+    found = []
+    for done, session in enumerate(sessions):
+
+        def advance(step: Step, done: int = done) -> None:
+            progress(Step(step.label, 100 * done + 100 * step.done // step.total, 100 * len(sessions)))
+
+        found.append(_corrections(recorded_gaze(study, [session]), advance))
+    if not any(correction for corrections in found for correction in corrections):
+        raise GazelabError("There is nothing to correct: it needs completed trials with fixation positions and boxes.")
+    title = "Correct lines" if trial_index is None else f"Correct lines of trial {trial_index}"
+    steps = []
+    for session, corrections in zip(sessions, found, strict=True):
+        with session_lock(study.folder, session.reader_id) as folder:
+            log = EditLog(folder)
+            saved = log.edits()
+            wanted = {
+                attempt.number: replace(saved.get(attempt.number, TrialEdits()), correction=correction)
+                for attempt, correction in zip(session.trials, corrections, strict=True)
+            }
+            steps += [Edit(session.reader_id, step)] if (step := log.add(title, wanted)) else []
+    return steps
+
+
+def _corrections(gaze: Gaze, progress: Progress) -> list[LineCorrection | None]:
+    lines, confidence = find_lines(gaze, progress)
+    trial = gaze.fixations["trial"].to_numpy()
+    return [
+        None if np.isnan(own) else LineCorrection(tuple(lines[trial == row].tolist()), float(own))
+        for row, own in enumerate(confidence)
+    ]
+
+
+def edit_history(study: Study, reader_id: str | None = None) -> list[Edit]:
+    sessions = [reader_session(study, reader_id)] if reader_id else read_sessions(study.folder)
+    ids = [session.reader_id for session in sessions]
+    return [Edit(id, step) for id in ids for step in EditLog(session_folder(study.folder, id)).steps]
+
+
+def set_undone(study: Study, edits: Sequence[Edit], undone: bool) -> None:
+    for edit in edits:
+        with session_lock(study.folder, edit.reader_id) as folder:
+            EditLog(folder).set_undone(edit.step.number, undone)
+
+
+def undo_last_edit(study: Study, reader_id: str) -> Edit:
+    standing = [edit for edit in edit_history(study, reader_id) if not edit.step.undone]
+    require(bool(standing), f"Reader {reader_id} has no edit to undo.")
+    set_undone(study, standing[-1:], True)
+    return standing[-1]
+
+
+def redo_edit(study: Study, reader_id: str) -> Edit:
+    """The step that was undone last, unless another has been taken since."""
+    history = edit_history(study, reader_id)
+    last_standing = max((edit.step.number for edit in history if not edit.step.undone), default=0)
+    require(last_standing < len(history), f"Reader {reader_id} has no edit to redo.")
+    set_undone(study, [history[last_standing]], False)
+    return history[last_standing]
+
+
+def _change(
+    study: Study, trial: TrialKey, title: str, changed: Callable[[Session, TrialEdits], TrialEdits]
+) -> list[Edit]:
+    session = reader_session(study, trial.reader_id, trial.trial_index)
+    number = session.trials[0].number
+    with session_lock(study.folder, trial.reader_id) as folder:
+        log = EditLog(folder)
+        step = log.add(title, {number: changed(session, log.edits().get(number, TrialEdits()))})
+    return [Edit(trial.reader_id, step)] if step else []
+
+
+def _by_hand(
+    study: Study, trial: TrialKey, verb: str, numbers: Sequence[int], edit: Callable[[HandEdit, float, float], HandEdit]
+) -> list[Edit]:
+    numbers = sorted(set(numbers))
+
+    def changed(session: Session, edits: TrialEdits) -> TrialEdits:
+        fixations = edited_gaze(study, recorded_gaze(study, [session]), [edits]).fixations
+        keys, positions = fixation_keys(fixations).tolist(), fixations[["x_px", "y_px"]].to_numpy().tolist()
+        by_hand = {own.fixation: own for own in edits.by_hand}
+        for number in numbers:
+            require(1 <= number <= len(keys), f"There is no fixation {number}: the trial has {len(keys)}.")
+            key = keys[number - 1]
+            by_hand[key] = edit(by_hand.get(key, HandEdit(key)), *positions[number - 1])
+        return replace(edits, by_hand=tuple(by_hand.values()))
+
+    which = f"fixation {numbers[0]}" if len(numbers) == 1 else f"{len(numbers)} fixations"
+    return _change(study, trial, f"{verb} {which} of trial {trial.trial_index}", changed)

@@ -1,0 +1,73 @@
+"""One trial, with all that is needed to look it over."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gazelab.analysis.changes import changeable
+from gazelab.analysis.lines import text_lines
+from gazelab.domain.edits import TrialEdits
+from gazelab.domain.events import Samples
+from gazelab.domain.gaze import Gaze
+from gazelab.domain.study import Study
+from gazelab.store.edits import EditLog
+from gazelab.store.gaze import edited_gaze, recorded_gaze
+from gazelab.store.imports import recording_files
+from gazelab.store.session import NO_PAGE, Attempt, session_folder
+from gazelab.workflows.edit import TrialKey, reader_session
+
+
+@dataclass(frozen=True, eq=False)
+class TrialReview:
+    """Times count from the text's onset. Fixations with no times of their own are laid end to end."""
+
+    key: TrialKey
+    attempt: Attempt
+    edits: TrialEdits
+    gaze: Gaze  # edited and cleaned; its fixations have the columns of `analysis.changes.changeable`
+    samples: Samples
+
+    @property
+    def duration_ms(self) -> float:
+        ends = np.concatenate([self.gaze.fixations["end_ms"], self.samples[-1:, 0], self.gaze.onsets["start_ms"]])
+        return float(np.nanmax(ends, initial=0))
+
+    @property
+    def pages(self) -> list[int]:
+        """Those that the reader saw."""
+        return sorted(set(self.gaze.onsets["page"]) - {NO_PAGE}) or [1]
+
+    def screenshot(self, page: int) -> Path | None:
+        return path if (path := self.attempt.files.screenshot(page)).is_file() else None
+
+    def page_at(self, time_ms: NDArray[np.float64] | float) -> NDArray[np.int64]:
+        """NO_PAGE while the text was hidden."""
+        pages = np.array([self.pages[0], *self.gaze.onsets["page"]])
+        return pages[np.searchsorted(self.gaze.onsets["start_ms"], time_ms, side="right")]
+
+    def step_to_line(self, row: int, lines_down: int) -> float:
+        """How far down this fixation must move to lie on the middle of the next line below (1) or above (-1)."""
+        fixation, lines = self.gaze.fixations.iloc[row], text_lines(self.gaze.areas)
+        steps = lines.loc[lines["page"] == fixation["page"], "middle"].to_numpy() - fixation["y_px"]
+        ahead = steps[steps * lines_down > 0.5]
+        return float(ahead[np.abs(ahead).argmin()]) if len(ahead) else 0.0
+
+
+def review_trial(study: Study, trial: TrialKey) -> TrialReview:
+    session = reader_session(study, trial.reader_id, trial.trial_index)
+    attempt = session.trials[0]
+    edits = EditLog(session_folder(study.folder, trial.reader_id)).edits().get(attempt.number, TrialEdits())
+    gaze = edited_gaze(study, recorded_gaze(study, [session]), [edits])
+    fixations = changeable(gaze)
+    if fixations["start_ms"].isna().any():
+        ends = fixations["duration_ms"].cumsum()
+        fixations = fixations.assign(start_ms=ends - fixations["duration_ms"], end_ms=ends)
+    fixations["end_ms"] = fixations["end_ms"].fillna(fixations["start_ms"] + fixations["duration_ms"])
+
+    samples = recording_files(attempt).samples()
+    onset_ms = attempt.onsets[0][1] if attempt.onsets else 0.0
+    samples = samples[(samples[:, 0] >= onset_ms) & (samples[:, 0] <= (attempt.end_ms or np.inf))]
+    samples[:, 0] -= onset_ms
+    return TrialReview(trial, attempt, edits, replace(gaze, fixations=fixations), samples)
