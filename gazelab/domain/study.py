@@ -1,10 +1,10 @@
-"""A study's design: what is read, and how."""
+"""A study's design: what is read, and how. Each change gives a new study."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gazelab.domain.errors import file_error
+from gazelab.domain.errors import GazelabError, file_error, require
 from gazelab.domain.essay import Essay, Prompt
 from gazelab.domain.settings import Settings
 
@@ -23,8 +23,63 @@ class Study:
     def practice(self) -> Essay | None:
         return self.essay(self.practice_id) if self.practice_id else None
 
+    @property
+    def shown(self) -> tuple[Essay, ...]:
+        """Every essay that comes before a reader's eyes."""
+        return (*self.essays, self.practice) if self.practice else self.essays
+
     def essay(self, id: str) -> Essay:
         for essay in (*self.essays, *self.pool):
             if essay.id == id:
                 return essay
         raise file_error(self.folder, f"there is no essay {id}.")
+
+    def prompt(self, id: str) -> Prompt:
+        if id not in self.prompts:
+            raise file_error(self.folder, f"there is no prompt {id}. Its prompts are {', '.join(self.prompts)}.")
+        return self.prompts[id]
+
+    def essays_of(self, prompt_id: str) -> list[Essay]:
+        """Chosen or not."""
+        return [essay for essay in (*self.essays, *self.pool) if essay.prompt_id == prompt_id]
+
+    def with_prompt(self, prompt: Prompt) -> "Study":
+        for essay in self.essays_of(prompt.id):
+            if essay.score is not None and essay.score not in prompt.scale:
+                raise GazelabError(
+                    f"Prompt {prompt.id} cannot run from {prompt.scale}: essay {essay.id} scores {essay.score:g}."
+                )
+        return replace(self, prompts={**self.prompts, prompt.id: prompt})
+
+    def with_displayed_text(self, essay_id: str, text: str) -> "Study":
+        essay, text = self.essay(essay_id), text.strip()
+        require(bool(text), f"Essay {essay_id} cannot be shown with no words.")
+        edited = replace(essay, edited_text="" if text == essay.text else text)
+        return replace(
+            self,
+            essays=tuple(edited if own is essay else own for own in self.essays),
+            pool=tuple(edited if own is essay else own for own in self.pool),
+        )
+
+    def with_choice(self, add: Iterable[str] = (), remove: Iterable[str] = ()) -> "Study":
+        """Move essays between the study and its pool. An essay that is both removed and added stays."""
+        every = {essay.id: essay for essay in (*self.essays, *self.pool)}
+        added, removed = dict.fromkeys(add), set(remove)
+        if unknown := (added.keys() | removed) - every.keys():
+            raise file_error(self.folder, f"there is no essay {min(unknown)}.")
+        for id in added:
+            require(bool(every[id].words), f"Essay {id} is empty, so it cannot be shown.")
+        chosen = dict.fromkeys(essay.id for essay in self.essays if essay.id not in removed) | added
+        return replace(
+            self,
+            essays=tuple(every[id] for id in chosen),
+            pool=tuple(essay for id, essay in every.items() if id not in chosen),
+            practice_id="" if self.practice_id in chosen else self.practice_id,
+        )
+
+    def with_practice(self, essay_id: str) -> "Study":
+        """Practice is outside the results, so its essay leaves the study's own. An empty id means no practice."""
+        if not essay_id:
+            return replace(self, practice_id="")
+        require(bool(self.essay(essay_id).words), f"Essay {essay_id} is empty, so it cannot be shown.")
+        return replace(self.with_choice(remove=[essay_id]), practice_id=essay_id)

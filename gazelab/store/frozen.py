@@ -1,0 +1,81 @@
+"""What a study's sessions forbid changing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from gazelab.domain.errors import GazelabError, file_error, require
+from gazelab.domain.study import Study
+from gazelab.store.session import Session
+
+_REAL_TRACKER = "eyelink"
+
+
+def _read_essays(session: Session) -> set[str]:
+    return {a.essay_id for a in session.attempts if not a.practice and (a.seen or a.onsets or a.completed)}
+
+
+def _is_real(session: Session) -> bool:
+    return session.source == _REAL_TRACKER and bool(_read_essays(session))
+
+
+@dataclass(frozen=True)
+class Frozen:
+    """An essay freezes once anyone has read it. The first real trial freezes every text, the display and the scales."""
+
+    reasons: Mapping[str, str]  # why each frozen essay is, by its id
+    real_reader: str  # the first one, or ""
+
+    @classmethod
+    def by(cls, sessions: Sequence[Session]) -> "Frozen":
+        real = [session for session in sessions if _is_real(session)]
+        due = {id: f"it is part of reader {s.reader_id}'s session" for s in real for id in s.order}
+        read = {id: f"reader {s.reader_id} has read it" for s in reversed(sessions) for id in _read_essays(s)}
+        return cls(due | read, real[0].reader_id if real else "")
+
+
+def check_change(before: Study, after: Study, sessions: Sequence[Session]) -> None:
+    """Refuse a change that would part recorded data from what the reader saw."""
+    if set(mismatches(after, sessions)) < set(mismatches(before, sessions)):
+        return  # it puts back what was changed outside gazelab
+    frozen = Frozen.by(sessions)
+    texts = {essay.id: essay.displayed_text for essay in after.essays}
+    for essay in before.essays:
+        if essay.id in frozen.reasons and texts.get(essay.id) != essay.displayed_text:
+            verb = "changed" if essay.id in texts else "taken out of the study"
+            raise GazelabError(f"Essay {essay.id} cannot be {verb}: {frozen.reasons[essay.id]}.")
+    rescaled = {id: p.scale for id, p in after.prompts.items() if p.scale != before.prompts.get(id, p).scale}
+    if frozen.real_reader:
+        since = f"cannot be changed: reader {frozen.real_reader} has been recorded with"
+        require(after.settings.display == before.settings.display, f"The display settings {since} them.")
+        require(not rescaled, f"The scale of prompt {', '.join(rescaled)} {since} it.")
+    scales = {essay.id: rescaled[essay.prompt_id] for essay in after.essays if essay.prompt_id in rescaled}
+    for session in sessions:
+        for trial in session.trials:
+            if trial.score is not None and trial.essay_id in scales and trial.score not in scales[trial.essay_id]:
+                raise GazelabError(
+                    f"The scale cannot run from {scales[trial.essay_id]}: "
+                    f"reader {session.reader_id} gave essay {trial.essay_id} a {trial.score:g}."
+                )
+
+
+def mismatches(study: Study, sessions: Sequence[Session]) -> list[str]:
+    """Where the study's files, if edited by hand, no longer say what its sessions were recorded under."""
+    found: dict[str, str] = {}
+    for session in sessions:
+        conditions = session.conditions
+        if not _is_real(session):
+            read = _read_essays(session)
+            texts = tuple(text for text in conditions.texts if text[0] in read)
+            conditions = replace(conditions, display=study.settings.display, texts=texts, scales=())
+        for difference in conditions.differences(study):
+            found.setdefault(difference, f"for reader {session.reader_id}, {difference}")
+    return list(found.values())
+
+
+def require_match(study: Study, sessions: Sequence[Session]) -> None:
+    if found := mismatches(study, sessions):
+        listed = "; ".join(found[:5]) + (f"; and {len(found) - 5} more" if len(found) > 5 else "")
+        raise file_error(
+            study.folder,
+            f"the study was changed after it was read: {listed}. Put that back, or withdraw those readers.",
+        )

@@ -1,0 +1,115 @@
+"""study.toml: everything about a study but its essays."""
+
+import dataclasses
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomli_w
+
+from gazelab.domain.errors import GazelabError, file_error
+from gazelab.domain.essay import Prompt, Scale
+from gazelab.domain.settings import Settings
+from gazelab.domain.study import Study
+from gazelab.formats.atomic import write_text
+from gazelab.formats.text import read_text
+
+FORMAT_VERSION = 1
+STUDY_FILE = "study.toml"
+_MAX_BYTES = 20_000_000
+_KINDS = {str: "text in quotes", float: "a number", int: "a whole number", bool: "true or false"}
+
+T = TypeVar("T")
+
+
+def read_study_file(folder: Path) -> Study:
+    """The study, with no essays yet."""
+    path = folder / STUDY_FILE
+    text = read_text(path, _MAX_BYTES)
+    try:
+        saved = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise file_error(path, f"this is not valid TOML: {error}.") from error
+    try:
+        _check_version(saved.pop("format_version", None))
+        note, practice = str(saved.pop("note", "")), str(saved.pop("practice_essay", ""))
+        prompts = {id: _prompt(id, table) for id, table in _table(saved.pop("prompts", {}), "prompts").items()}
+        return Study(folder, prompts, (), (), _settings(saved), note, practice)
+    except GazelabError as error:
+        raise file_error(path, str(error)) from error
+
+
+def write_study_file(study: Study) -> None:
+    prompts = {
+        id: {**dataclasses.asdict(p.scale), "question": p.question, "rubric": p.rubric, "article": p.article}
+        for id, p in study.prompts.items()
+    }
+    head = {"format_version": FORMAT_VERSION, "note": study.note, "practice_essay": study.practice_id}
+    saved = {**head, **dataclasses.asdict(study.settings), "prompts": prompts}
+    write_text(study.folder / STUDY_FILE, tomli_w.dumps(saved, multiline_strings=True))
+
+
+def with_settings(settings: Settings, changes: Mapping[str, str]) -> Settings:
+    """Change settings, named like `display.font_size_pt`, to values as a person would type them."""
+    saved = dataclasses.asdict(settings)
+    for name, text in changes.items():
+        section, _, key = name.partition(".")
+        table = saved.setdefault(section, {})
+        try:
+            table[key] = text if isinstance(table.get(key), str) else tomllib.loads(f"value = {text.lower()}")["value"]
+        except ValueError:
+            table[key] = text  # refused below, with what was expected
+    return _settings(saved)
+
+
+def _check_version(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise GazelabError(f"it must start with format_version = {FORMAT_VERSION}.")
+    if version > FORMAT_VERSION:
+        raise GazelabError(
+            f"the study has format version {version}, and this gazelab reads up to {FORMAT_VERSION}. Update gazelab."
+        )
+
+
+def _table(value: object, name: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise GazelabError(f"{name} must be a table, headed [{name}].")
+    return value
+
+
+def _typed(value: object, kind: Any, name: str) -> object:
+    """23 and 23.0 are the same number, whichever kind the setting has."""
+    if type(value) is kind:
+        return value
+    if {type(value), kind} == {int, float} and isinstance(value, int | float) and abs(value) < 2**53 and value % 1 == 0:
+        return kind(value)
+    raise GazelabError(f"{name} must be {_KINDS[kind]}, not {value!r:.60}.")
+
+
+def _build(kind: type[T], value: object, name: str, **given: object) -> T:
+    """A dataclass from a TOML table, refusing unknown keys and values of the wrong type."""
+    table = _table(value, name)
+    fields = {f.name: f for f in dataclasses.fields(kind) if f.name not in given}  # type: ignore[arg-type]
+    if unknown := table.keys() - fields.keys():
+        raise GazelabError(f"[{name}] has no setting {min(unknown)}. Its settings are {', '.join(fields)}.")
+    if missing := [key for key, field in fields.items() if key not in table and field.default is dataclasses.MISSING]:
+        raise GazelabError(f"[{name}] needs {missing[0]}.")
+    try:
+        return kind(**{key: _typed(own, fields[key].type, key) for key, own in table.items()}, **given)
+    except GazelabError as error:
+        raise GazelabError(f"[{name}] {error}") from error
+
+
+def _prompt(id: str, value: object) -> Prompt:
+    name = f"prompts.{id}"
+    texts = _table(value, name)
+    scale = {key: texts.pop(key) for key in ("minimum", "maximum", "step") if key in texts}
+    return _build(Prompt, texts, name, id=id, scale=_build(Scale, scale, name))
+
+
+def _settings(saved: dict[str, Any]) -> Settings:
+    sections = vars(Settings())
+    if unknown := saved.keys() - sections.keys():
+        raise GazelabError(f"there is no section {min(unknown)}. The sections are {', '.join(sections)}, prompts.")
+    return Settings(**{name: _build(type(own), saved.get(name, {}), name) for name, own in sections.items()})

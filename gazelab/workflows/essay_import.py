@@ -1,0 +1,87 @@
+"""Bring essays into a study, from a table or from a folder of text files."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, replace
+from math import ceil, floor
+from pathlib import Path
+
+from gazelab.domain.errors import GazelabError, file_error, require
+from gazelab.domain.essay import Essay, Prompt, Scale
+from gazelab.domain.study import Study
+from gazelab.formats.essay_folder import read_essay_folder
+from gazelab.formats.essays import ID, TEXT, ColumnMapping, essays_of, infer_scale, read_essays
+from gazelab.formats.tables import Column, Table, header_key, read_table
+
+log = logging.getLogger(__name__)
+
+_PROVISIONAL_ENDS = (1.0, 6.0)
+
+
+def load_essays(path: Path, mapping: ColumnMapping, scales: Mapping[str, Scale]) -> list[Essay]:
+    return read_essay_folder(path) if path.is_dir() else read_essays(path, mapping, scales)
+
+
+def preview_table(path: Path) -> Table:
+    """Every column under its own header, for the user to map."""
+    table = read_table(path)
+    if _named(table, TEXT):
+        return table
+    try:  # the essays may be on another sheet, or below a wider table
+        return read_table(path, [TEXT])
+    except GazelabError:
+        return table
+
+
+def guess_mapping(table: Table) -> ColumnMapping:
+    """By the usual names. Failing those, the text is the longest column."""
+    guess = ColumnMapping(*(_named(table, column) for column in ColumnMapping().columns()))
+    lengths = table.cells.head(50).map(len).sum()
+    return guess if guess.text or not len(table) else replace(guess, text=str(lengths.idxmax()))
+
+
+def _named(table: Table, column: Column) -> str | None:
+    headers = {header_key(name): name for name in table.cells.columns}
+    return next((headers[key] for key in map(header_key, (column.name, *column.synonyms)) if key in headers), None)
+
+
+def mapped_essays(table: Table, mapping: ColumnMapping) -> list[Essay]:
+    """The essays under exactly the columns that `mapping` names. With no id column, they are numbered from 1."""
+    names = [name for name in astuple(mapping) if name]
+    require(bool(mapping.text), "Choose the column that holds the essays' text.")
+    require(len(set(names)) == len(names), "One column is chosen for two things.")
+    cells = table.cells[names]
+    if not mapping.id:
+        cells = cells.assign(**{ID.name: [str(row + 1) for row in range(len(table))]})
+    return essays_of(replace(table, cells=cells), mapping)
+
+
+def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Mapping[str, Scale]) -> Study:
+    """Add essays, and any new prompts. An essay that the study already has is left as it is."""
+    known = {essay.id: replace(essay, edited_text="") for essay in (*study.essays, *study.pool)}
+    if clashes := [essay.id for essay in essays if known.get(essay.id, essay) != essay]:
+        raise file_error(source, f"the study has other essays with these ids: {_some(clashes)}. Give them new ids.")
+    new = [essay for essay in essays if essay.id not in known]
+    if len(new) < len(essays):
+        log.warning("%s: %d of its essays are in the study already.", source.name, len(essays) - len(new))
+    if empty := [essay.id for essay in new if not essay.words]:
+        log.warning("%s: these essays are empty and will not be shown: %s.", source.name, _some(empty))
+    study = replace(study, pool=(*study.pool, *new))
+    for id in dict.fromkeys(essay.prompt_id for essay in new):
+        prompt = study.prompts.get(id) or Prompt(id, scales.get(id) or _scale(study.essays_of(id), id, source))
+        study = study.with_prompt(replace(prompt, scale=scales.get(id, prompt.scale)))
+    return study
+
+
+def _some(ids: Sequence[str]) -> str:
+    return ", ".join(ids[:10]) + (f" and {len(ids) - 10:,} more" if len(ids) > 10 else "")
+
+
+def _scale(essays: Sequence[Essay], prompt_id: str, source: Path) -> Scale:
+    scores = {essay.score for essay in essays if essay.score is not None}
+    if len(scores) > 1:
+        return infer_scale(essays, prompt_id, source)
+    ends = [*_PROVISIONAL_ENDS, *scores]
+    scale = Scale.infer([floor(min(ends)), ceil(max(ends)), *scores])
+    log.warning("Prompt %s has too few scores to show its scale. It is %s until you set it.", prompt_id, scale)
+    return scale

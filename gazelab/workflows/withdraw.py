@@ -1,0 +1,68 @@
+"""Remove a reader who takes back their consent."""
+
+import hashlib
+import secrets
+import shutil
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from gazelab.domain.errors import GazelabError, file_error
+from gazelab.store.journal import append_entries, read_entries
+from gazelab.store.session import LOCKS_FOLDER, SESSIONS_FOLDER, Session, read_session, session_lock
+from gazelab.store.study_file import read_study_file
+
+WITHDRAWN_FILE = "withdrawn.jsonl"
+_DOOMED = ".withdrawn-"
+
+
+def reader_ids(study_folder: Path) -> list[str]:
+    """Everyone with a folder in the study, even a damaged one."""
+    folders = (study_folder / SESSIONS_FOLDER).glob("*")
+    return sorted(folder.name for folder in folders if folder.is_dir() and not folder.name.startswith("."))
+
+
+def require_reader(study_folder: Path, reader_id: str) -> None:
+    if reader_id not in (known := reader_ids(study_folder)):
+        raise file_error(
+            study_folder, f"there is no reader {reader_id}. Its readers are: {', '.join(known) or 'none'}."
+        )
+
+
+def withdraw(study_folder: Path, reader_id: str) -> None:
+    """Delete the reader's profile, recordings, answers and edits for good."""
+    read_study_file(study_folder)  # nothing is deleted from a folder that is not a study
+    require_reader(study_folder, reader_id)
+    with session_lock(study_folder, reader_id) as folder:
+        if folder.is_symlink():
+            raise file_error(folder, f"this is a link to {folder.resolve()}. Delete that folder and the link yourself.")
+        with suppress(GazelabError):  # a damaged session can be withdrawn too
+            if session := read_session(folder):
+                append_entries(study_folder / WITHDRAWN_FILE, [{"session": _fingerprint(session)}])
+        # One rename takes the reader out of the study, so no report ever sees half of them.
+        folder.rename(study_folder / f"{_DOOMED}{secrets.token_hex(4)}")
+    (study_folder / LOCKS_FOLDER / f"{reader_id.casefold()}.lock").unlink(missing_ok=True)
+    for doomed in study_folder.glob(f"{_DOOMED}*"):
+        try:
+            _delete(doomed)
+        except OSError as error:
+            cause = f"reader {reader_id} is out of the study, but these files are in use. Delete this folder yourself."
+            raise file_error(doomed, cause) from error
+
+
+def was_withdrawn(study_folder: Path, session: Session) -> bool:
+    path = study_folder / WITHDRAWN_FILE
+    return path.exists() and any(entry.get("session") == _fingerprint(session) for _, entry in read_entries(path))
+
+
+def _fingerprint(session: Session) -> str:
+    """Recognises a copy of the session from another computer, and says nothing about the reader."""
+    first_onset = next((attempt.onsets[0] for attempt in session.attempts if attempt.onsets), None)
+    return hashlib.sha256(repr((session.reader_id, session.order, first_onset)).encode()).hexdigest()
+
+
+def _delete(folder: Path) -> None:
+    for path in (folder, *folder.rglob("*")):
+        if not path.is_symlink():
+            path.chmod(stat.S_IRWXU)  # labs often make raw data read-only
+    shutil.rmtree(folder)

@@ -1,0 +1,176 @@
+"""`gazelab study`: what the Study screen does."""
+
+import json
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gazelab.domain.errors import GazelabError, require
+from gazelab_ui.cli.terminal import Prompts, Scales, listed
+
+if TYPE_CHECKING:
+    from gazelab.domain.study import Study
+
+commands = typer.Typer(help="Show or change a study's essays, prompts and settings.")
+
+Essays = Annotated[Path, typer.Option(help="A table of essays, or a folder of .txt files.")]
+Select = Annotated[int | None, typer.Option(min=1, help="Essays a prompt, chosen as in the paper.")]
+Column = Annotated[str | None, typer.Option(help="Its header, if that is not a usual one.")]
+Ids = Annotated[str | None, typer.Option(help="Essay ids, such as 101,102.")]
+TextFile = Annotated[Path | None, typer.Option(help="A text file.")]
+
+
+def print_choice(study: "Study") -> None:
+    from gazelab.analysis.selection import score_table
+
+    for id, prompt in study.prompts.items():
+        chosen = [essay for essay in study.essays if essay.prompt_id == id]
+        counts = ", ".join(
+            f"{row.score:g}: {row.chosen}" for row in score_table(prompt.scale, [], chosen) if row.chosen
+        )
+        print(f"Prompt {id}, scored {prompt.scale}, has {len(chosen)} essays. By gold score: {counts or 'none'}.")
+
+
+def _pairs(arguments: list[str] | None) -> dict[str, str]:
+    for argument in arguments or ():
+        require("=" in argument, f"Expected NAME=VALUE, not '{argument}'.")
+    return dict(argument.split("=", 1) for argument in arguments or ())
+
+
+@commands.command()
+def show(study: Path) -> None:
+    """List the chosen essays and their score table."""
+    from gazelab.analysis.selection import describe_gaps, score_table
+    from gazelab.store.study import open_study
+
+    opened = open_study(study)
+    print_choice(opened)
+    for id, prompt in opened.prompts.items():
+        chosen = [essay for essay in opened.essays if essay.prompt_id == id]
+        gaps = describe_gaps(score_table(prompt.scale, opened.essays_of(id), chosen))
+        print(f"Essays of prompt {id}: {', '.join(essay.id for essay in chosen) or 'none'}. {gaps}".strip())
+    print(f"Practice essay: {opened.practice_id or 'none'}. Other essays: {len(opened.pool)}.")
+
+
+@commands.command()
+def add(
+    study: Path,
+    essays: Essays,
+    prompts: Prompts = None,
+    select: Select = None,
+    scales: Scales = None,
+    id_column: Column = None,
+    prompt_column: Column = None,
+    text_column: Column = None,
+    score_column: Column = None,
+) -> None:
+    """Import more essays."""
+    from gazelab.formats.essays import ColumnMapping
+    from gazelab.workflows.study import edit_study, import_essays
+
+    mapping = ColumnMapping(id_column, prompt_column, text_column, score_column)
+    edit = partial(import_essays, path=essays, prompts=listed(prompts), select=select, scales=scales, mapping=mapping)
+    print_choice(edit_study(study, edit))
+
+
+@commands.command()
+def choose(
+    study: Path,
+    select: Select = None,
+    prompts: Prompts = None,
+    max_words: Annotated[int | None, typer.Option(min=2, help="With --select: a limit other than 250.")] = None,
+    add: Ids = None,
+    remove: Ids = None,
+    practice: Annotated[str | None, typer.Option(help='The practice essay\'s id, or "" for none.')] = None,
+) -> None:
+    """Choose essays afresh, swap them with --add and --remove, or name the practice essay."""
+    from gazelab.analysis.selection import MAX_WORDS
+    from gazelab.workflows.study import choose_essays, edit_study
+
+    if not (select or add or remove or practice is not None):
+        raise GazelabError("Give --select, --add, --remove or --practice.")
+    require(bool(select) or not (prompts or max_words), "--prompts and --max-words go with --select.")
+
+    def edit(own: "Study") -> "Study":
+        if select:
+            own = choose_essays(own, listed(prompts) or list(own.prompts), select, max_words or MAX_WORDS)
+        own = own.with_choice(listed(add) or (), listed(remove) or ())
+        return own if practice is None else own.with_practice(practice)
+
+    print_choice(edit_study(study, edit))
+
+
+@commands.command()
+def prompt(
+    study: Path,
+    prompt_id: str,
+    question: TextFile = None,
+    rubric: TextFile = None,
+    article: TextFile = None,
+    minimum: float | None = None,
+    maximum: float | None = None,
+    step: float | None = None,
+) -> None:
+    """Set a prompt's question, rubric, source article or scale."""
+    from gazelab.formats.text import read_text
+    from gazelab.workflows.study import edit_study
+
+    files = {"question": question, "rubric": rubric, "article": article}
+    texts = {part: read_text(file).strip() for part, file in files.items() if file}
+    ends = {"minimum": minimum, "maximum": maximum, "step": step}
+
+    def edit(own: "Study") -> "Study":
+        old = own.prompt(prompt_id)
+        scale = replace(old.scale, **{name: value for name, value in ends.items() if value is not None})
+        return own.with_prompt(replace(old, scale=scale, **texts))
+
+    print(f"Prompt {prompt_id} is scored {edit_study(study, edit).prompt(prompt_id).scale}.")
+
+
+@commands.command()
+def placeholders(study: Path) -> None:
+    """List the placeholders, such as @CAPS1, that readers would see."""
+    from gazelab.domain.placeholders import find_placeholders
+    from gazelab.store.study import open_study
+
+    print("essay_id\tplaceholder\tuses\tcontext")
+    for found in find_placeholders(open_study(study).shown):
+        print(found.essay_id, found.name, found.count, found.context, sep="\t")
+
+
+@commands.command()
+def text(
+    study: Path,
+    essay_id: str,
+    replacements: Annotated[list[str] | None, typer.Argument(help="Such as @CAPS1=Saeng.")] = None,
+    file: Annotated[Path | None, typer.Option(help="A text file to show in place of the essay.")] = None,
+    original: Annotated[bool, typer.Option("--original", help="Go back to the original text.")] = False,
+) -> None:
+    """Print an essay's displayed text, after any changes to it."""
+    from gazelab.formats.text import read_text
+    from gazelab.workflows.study import edit_study, fill_placeholders
+
+    def edit(own: "Study") -> "Study":
+        if file or original:
+            own = own.with_displayed_text(essay_id, read_text(file) if file else own.essay(essay_id).text)
+        return fill_placeholders(own, essay_id, _pairs(replacements)) if replacements else own
+
+    print(edit_study(study, edit).essay(essay_id).displayed_text)
+
+
+@commands.command()
+def settings(
+    study: Path,
+    changes: Annotated[list[str] | None, typer.Argument(help="Such as display.font_size_pt=20.")] = None,
+) -> None:
+    """Print the settings, after any changes to them."""
+    from gazelab.store.study_file import with_settings
+    from gazelab.workflows.study import edit_study
+
+    edited = edit_study(study, lambda own: replace(own, settings=with_settings(own.settings, _pairs(changes))))
+    for section, table in asdict(edited.settings).items():
+        for key, value in table.items():
+            print(f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}")
