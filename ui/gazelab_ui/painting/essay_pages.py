@@ -1,63 +1,126 @@
-"""Lay an essay out in pages. The word boxes come from the very layout that is painted."""
+"""Lay an essay out in pages. The word boxes come from the very glyphs that are painted."""
 
-from itertools import accumulate
+import logging
+import math
+import unicodedata
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QBuffer, QPointF
-from PySide6.QtGui import QColor, QFont, QFontInfo, QImage, QPainter, QTextLayout
+from PySide6.QtCore import QBuffer, QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QGlyphRun, QImage, QPainter, QTextLayout
 
 from gazelab.domain.page import Page, Screen, WordBox
 from gazelab.domain.settings import DisplaySettings
+from gazelab_ui.painting.essay_font import essay_font
+
+log = logging.getLogger(__name__)
+
+_FRINGE_PX = 1  # smoothing can tint one pixel beyond a glyph's outline
+
+
+@dataclass(frozen=True)
+class _Word:
+    text: str
+    runs: list[QGlyphRun]  # one for each face that it needs
+    baseline: float
+    start: int  # its ink and its advance lie between these two, counted from the pen's first position
+    end: int
+    squeeze: float = 1.0  # below 1 for a word that is wider than a line
+
+    @property
+    def width(self) -> int:
+        return math.ceil((self.end - self.start) * self.squeeze) + _FRINGE_PX
 
 
 def typeset(text: str, display: DisplaySettings, screen: Screen) -> list[Page]:
-    font = QFont(display.font_family)
-    font.setPixelSize(display.font_size_px)
+    """Each whitespace token gets one box. A line break in the text starts a new line, but leaves no gap."""
+    font = essay_font(display)
+    metrics = QFontMetricsF(font)
     left, top = round(screen.width_px * display.margin_x), round(screen.height_px * display.margin_y)
-    pitch = round(display.font_size_px * display.line_spacing)
-    lines = _break_lines(text.split(), font, screen.width_px - 2 * left)
+    pitch = max(round(display.font_size_px * display.line_spacing), math.ceil(metrics.height()) + 2 * _FRINGE_PX)
+    baseline = round((pitch + metrics.ascent() - metrics.descent()) / 2)
+    space = max(_FRINGE_PX, round(metrics.horizontalAdvance(" ")) - _FRINGE_PX)
+    lines = _break_lines(text, font, space, screen.width_px - 2 * left)
     per_page = max(1, (screen.height_px - 2 * top) // pitch)
+    family, leftward = QFontInfo(font).family(), _runs_right_to_left(text)
     pages: list[Page] = []
     word_id = 0
     for first in range(0, len(lines), per_page):
-        image = QImage(screen.width_px, screen.height_px, QImage.Format.Format_RGB32)
-        image.fill(QColor(display.background_colour))
-        boxes = []
-        with QPainter(image) as painter:
-            painter.setPen(QColor(display.text_colour))
-            for row, words in enumerate(lines[first : first + per_page]):
-                layout, edges = _lay_out(words, font)
-                y = top + row * pitch
-                layout.draw(painter, QPointF(left, y + (pitch - layout.boundingRect().height()) // 2))
-                for word, start, end in zip(words, edges, edges[1:], strict=False):
-                    word_id += 1
-                    boxes.append(WordBox(word_id, word, first + row + 1, left + start, y, left + end, y + pitch))
-        pages.append(Page(len(pages) + 1, tuple(boxes), QFontInfo(font).family(), _png(image)))
+        placed = []
+        for row, words in enumerate(lines[first : first + per_page]):
+            x, y = left, top + row * pitch
+            for word in words:
+                word_id += 1
+                start, x = x, x + space + word.width
+                edges = (screen.width_px - x, screen.width_px - start) if leftward else (start, x)
+                placed.append((word, WordBox(word_id, word.text, first + row + 1, edges[0], y, edges[1], y + pitch)))
+        picture = _paint(placed, screen, QPointF(_FRINGE_PX if leftward else space, baseline))
+        faces = {run.rawFont().familyName() for word, _ in placed for run in word.runs} - {family}
+        boxes = tuple(box for _, box in placed)
+        pages.append(Page(len(pages) + 1, boxes, family, _png(picture, display), tuple(sorted(faces))))
     return pages
 
 
-def _lay_out(words: list[str], font: QFont) -> tuple[QTextLayout, list[int]]:
-    """One line, and the x of each box's edge: every word is preceded by its space."""
-    layout = QTextLayout("".join(f" {word}" for word in words), font)
+def _runs_right_to_left(text: str) -> bool:
+    directions = [unicodedata.bidirectional(character) for character in text[:2000]]
+    return directions.count("R") + directions.count("AL") > directions.count("L")
+
+
+def _shape(text: str, font: QFont) -> _Word:
+    layout = QTextLayout(text, font)
     layout.beginLayout()
     line = layout.createLine()
     layout.endLayout()
-    ends = accumulate((1 + len(word.encode("utf-16-le")) // 2 for word in words), initial=0)
-    return layout, [round(line.cursorToX(end)[0]) for end in ends]  # type: ignore[index]
+    runs = layout.glyphRuns()
+    ink = QRectF()
+    for run in runs:
+        face = run.rawFont()
+        for glyph, position in zip(run.glyphIndexes(), run.positions(), strict=True):
+            ink |= face.boundingRect(glyph).translated(position)
+    start, end = math.floor(min(0, ink.left())), max(round(line.horizontalAdvance()), math.ceil(ink.right()))
+    return _Word(text, runs, line.ascent(), start, end)
 
 
-def _break_lines(words: list[str], font: QFont, width: int) -> list[list[str]]:
+def _break_lines(text: str, font: QFont, space: int, width: int) -> list[list[_Word]]:
     """Break only at spaces, so that no word is split over two boxes."""
-    lines: list[list[str]] = []
-    for word in words:
-        if lines and _lay_out([*lines[-1], word], font)[1][-1] <= width:
+    shaped = {token: _shape(token, font) for token in set(text.split())}
+    lines: list[list[_Word]] = []
+    for paragraph in text.splitlines():
+        room = 0
+        for token in paragraph.split():
+            word = shaped[token]
+            if space + word.width > width:
+                log.warning("The word '%.30s…' is wider than a line, so it is shown squeezed.", token)
+                word = replace(word, squeeze=(width - space - 2 * _FRINGE_PX) / word.width)
+            if space + word.width > room:
+                lines.append([])
+                room = width
             lines[-1].append(word)
-        else:
-            lines.append([word])
+            room -= space + word.width
     return lines
 
 
-def _png(image: QImage) -> bytes:
+def _paint(placed: list[tuple[_Word, WordBox]], screen: Screen, inset: QPointF) -> QImage:
+    """Black on white, one byte a pixel."""
+    image = QImage(screen.width_px, screen.height_px, QImage.Format.Format_Grayscale8)
+    image.fill(255)
+    with QPainter(image) as painter:
+        painter.setPen(QColor("black"))
+        for word, box in placed:
+            painter.resetTransform()
+            painter.translate(QPointF(box.left, box.top) + inset)
+            painter.scale(word.squeeze, 1)
+            for run in word.runs:
+                painter.drawGlyphRun(QPointF(-word.start, -word.baseline), run)
+    return image
+
+
+def _png(picture: QImage, display: DisplaySettings) -> bytes:
+    """The greys become a palette from the text's colour to the background's."""
+    ink, paper = QColor(display.text_colour), QColor(display.background_colour)
+    ends = (ink.red(), paper.red()), (ink.green(), paper.green()), (ink.blue(), paper.blue())
+    picture.reinterpretAsFormat(QImage.Format.Format_Indexed8)
+    picture.setColorTable([QColor(*(a + round((b - a) * grey / 255) for a, b in ends)).rgb() for grey in range(256)])
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    image.convertToFormat(QImage.Format.Format_Indexed8).save(buffer, "PNG")  # type: ignore[call-overload]
+    picture.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())

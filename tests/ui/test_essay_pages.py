@@ -1,0 +1,62 @@
+from itertools import groupby, pairwise
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+
+from gazelab.domain.page import Screen
+from gazelab.domain.settings import DisplaySettings
+from gazelab_ui.painting.essay_pages import typeset
+
+AWKWARD = "If of jiffy “Éj” <b>bold</b> &amp; f f j @CAPS1 naïve ✓ 😀 W\tA\nNew paragraph,\u00a0staff. "
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def ink_of(page):
+    image = QImage.fromData(page.png).convertToFormat(QImage.Format.Format_RGB32)
+    pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
+    return pixels != pixels[0, 0]
+
+
+@pytest.mark.parametrize("display", [DisplaySettings(), DisplaySettings(font_size_pt=40, line_spacing=1)])
+def test_each_words_ink_lies_inside_its_own_box(display):
+    (page,) = typeset(AWKWARD, display, Screen())
+    ink = ink_of(page)
+    assert [box.word for box in page.boxes] == AWKWARD.split()
+    for box in page.boxes:
+        own = ink[box.top : box.bottom, box.left : box.right]
+        (alone,) = typeset(box.word, display, Screen(500, 300))
+        assert own.sum() == ink_of(alone).sum() > 0, box.word
+    assert sum(ink[b.top : b.bottom, b.left : b.right].sum() for b in page.boxes) == ink.sum()
+
+
+def test_a_long_essay_is_paged_and_its_boxes_tile_the_text():
+    pages = typeset(AWKWARD * 30, DisplaySettings(), Screen(1366, 768))
+    assert len(pages) > 2
+    assert [box.id for page in pages for box in page.boxes] == list(range(1, len((AWKWARD * 30).split()) + 1))
+    for page in pages:
+        lines = [list(boxes) for _, boxes in groupby(page.boxes, lambda box: box.line)]
+        assert all(a.right == b.left for line in lines for a, b in pairwise(line))
+        assert all(above[0].bottom == below[0].top for above, below in pairwise(lines))
+        assert {box.bottom - box.top for box in page.boxes} == {62}
+        assert all(box.right <= 1366 and box.bottom <= 768 for box in page.boxes)
+
+
+def test_a_word_wider_than_the_screen_is_squeezed_into_one_box(caplog):
+    (page,) = typeset("see " + "w" * 200, DisplaySettings(), Screen(800, 600))
+    box = page.boxes[1]
+    assert box.right <= 800 * 0.92
+    assert not ink_of(page)[:, box.right :].any()
+    assert "squeezed" in caplog.text
+
+
+def test_a_missing_font_becomes_liberation_serif_and_other_faces_are_named():
+    (page,) = typeset("Plain ✓", DisplaySettings(font_family="No Such Face"), Screen())
+    assert page.font_family == "Liberation Serif"
+    assert page.other_fonts
+    assert typeset("Plain", DisplaySettings(font_family="DejaVu Sans"), Screen())[0].font_family == "DejaVu Sans"
+
+
+def test_a_right_to_left_essay_starts_at_the_right():
+    first, second = typeset("שלום עולם", DisplaySettings(), Screen())[0].boxes
+    assert second.right == first.left > 1920 / 2
