@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,18 @@ def _beside(path: Path) -> Path:
     return path.with_name(f".partial-{secrets.token_hex(4)}{path.suffix}")
 
 
+def _replace(source: Path, target: Path) -> None:
+    """On Windows a virus scanner or a reader can hold either name for a moment."""
+    for pause_s in (0.02, 0.1, 0.4):
+        try:
+            source.replace(target)
+        except PermissionError:
+            time.sleep(pause_s)
+        else:
+            return
+    source.replace(target)
+
+
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
     """Yield a temporary path with the same extension, which becomes `path` if the block succeeds."""
@@ -25,9 +38,13 @@ def atomic_file(path: Path) -> Iterator[Path]:
         yield partial
         with partial.open("rb+") as file:
             os.fsync(file.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     except PermissionError as error:
         raise file_error(path, "cannot be written. If it is open in another program, close it.") from error
+    except OSError as error:
+        if error.strerror and str(error.filename or partial) == str(partial):
+            error.filename = str(path)  # the user knows nothing of the temporary name
+        raise
     finally:
         partial.unlink(missing_ok=True)
 
@@ -58,11 +75,11 @@ def atomic_folder(path: Path, replaces: str | None = None) -> Iterator[Path]:
     try:
         yield partial
         if not path.exists():
-            partial.rename(path)
+            _replace(partial, path)
             return
         for entry in sorted(partial.iterdir(), key=lambda entry: entry.name == replaces):
             if (path / entry.name).is_dir():
                 (path / entry.name).rename(partial / f".old-{entry.name}")
-            entry.replace(path / entry.name)
+            _replace(entry, path / entry.name)
     finally:
         shutil.rmtree(partial, ignore_errors=True)

@@ -9,13 +9,14 @@ import numpy as np
 
 from gazelab.domain.errors import GazelabError, file_error
 from gazelab.domain.essay import Essay, Scale
-from gazelab.formats.tables import Column, Table, read_table
+from gazelab.formats.tables import Column, Table, header_key, read_table
 from gazelab.formats.text import read_text
 
 log = logging.getLogger(__name__)
 
 MAX_ESSAY_CHARACTERS = 200_000
 ONLY_PROMPT = "1"  # the prompt of a file that has no prompt column
+_SUMMARIES = ("total", "totals", "grandtotal", "sum", "mean", "average")
 
 ID = Column("essay_id", ("id", "text_id", "essay_number", "response_id", "doc_id"))
 PROMPT = Column("essay_set", ("prompt_id", "prompt", "set", "prompt_name", "task", "topic"), required=False)
@@ -62,12 +63,17 @@ def essays_of(
     for row, essay in enumerate(essays):
         if len(essay.text) > MAX_ESSAY_CHARACTERS:
             raise table.error(row, f"essay {essay.id} is over the limit of {MAX_ESSAY_CHARACTERS:,} characters.")
+        if not essay.text and header_key(essay.id) in _SUMMARIES:
+            raise table.error(row, f"the row '{essay.id}' is a summary, not an essay. Delete it.")
         scale = (scales or {}).get(essay.prompt_id)
         if scale and essay.score is not None and essay.score not in scale:
             raise table.error(
                 row,
                 f"essay {essay.id} scores {essay.score:g}, but prompt {essay.prompt_id} runs from {scale}.",
             )
+    if empty := [row for row, essay in enumerate(essays) if not essay.text]:
+        first = f"essay {ids[empty[0]]} on line {table.lines[empty[0]]}"
+        log.warning("%s: %d of %d essays have no text, such as %s.", table.path, len(empty), len(essays), first)
     return essays
 
 

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 MAX_COLUMNS = 20_000
 _HEADER_ROWS = 50  # how far down a header is looked for
 _DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d+,\d+")
+_WHOLE_WITH_POINT = re.compile(r"\d+[.,]0")
 _MISSING = ("", ".", "na", "n/a", "#n/a", "nan", "null", "none")
 
 
@@ -53,17 +54,20 @@ class Table:
         return [cell.strip() for cell in self.cells[column].tolist()]
 
     def ids(self, column: str) -> list[str]:
-        """A text column in which no cell may be empty."""
+        """A text column in which no cell may be empty. A column of 1.0, 2.0, as programs save them, gives 1, 2."""
         values = self.text(column)
         if "" in values:
             raise self.error(values.index(""), f"{column} is empty.")
+        if values and all(map(_WHOLE_WITH_POINT.fullmatch, values)):
+            log.info("%s: %s is read as whole numbers, such as %s.", self.path, column, values[0][:-2])
+            return [value[:-2] for value in values]
         return values
 
     def numbers(self, column: str, required: bool = False) -> NDArray[np.float64]:
         """A column as numbers, with decimal points or commas; NaN where a cell is missing."""
         codes, distinct = pd.factorize(self.cells[column])
         text = pd.Series(distinct, dtype=object).str.strip()
-        plain = text.str.replace(",", ".").str.replace("−", "-")
+        plain = text.str.normalize("NFKC").str.replace(",", ".").str.replace("−", "-")
         values = pd.to_numeric(plain, errors="coerce").to_numpy(float)
         wrong = ~np.isfinite(values) & (required | ~text.str.lower().isin(_MISSING).to_numpy())
         if wrong.any():

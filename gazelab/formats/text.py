@@ -62,7 +62,7 @@ def _check_lines(path: Path) -> None:
     lines = unbroken = 0
     with path.open("rb") as file:
         for index, block in enumerate(iter(lambda: file.read(_BLOCK_BYTES), b"")):
-            if index == 0 and b"\0" in block[:400] and not wide_encoding(block):
+            if index == 0 and block[:400].count(0) > 4 and not wide_encoding(block):
                 raise file_error(path, "this is not a text file.")
             breaks = [place for place in (block.find(b"\n"), block.find(b"\r")) if place >= 0]
             unbroken += min(breaks, default=len(block))

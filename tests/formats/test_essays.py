@@ -102,6 +102,8 @@ def test_a_second_sheet_of_essays_is_not_dropped_silently(tmp_path, caplog):
         ("id\tset\ttext\tscore\n1\t1\tone\ntwo\t2\n", "line 3: the row ends before the column essay"),
         ("id,text\n,a\n", "line 2: essay_id is empty"),
         ("id,text,Text\n1,a,b\n", "line 1: two columns are named text"),
+        ("id,text,score\n1,a,2\nTotal,,2\n", "line 3: the row 'Total' is a summary"),
+        ("id,text\n1,a\0b\n", "line 2: there are zero bytes"),
         ("id,text\n", "no essays"),
         ("\n\n", "empty"),
     ],
@@ -110,6 +112,17 @@ def test_what_is_wrong_is_named_with_its_file_and_line(tmp_path, text, message):
     (tmp_path / "essays.csv").write_text(text)
     with pytest.raises(GazelabError, match=rf"essays\.csv.*{message}"):
         read_essays(tmp_path / "essays.csv", scales={"1": Scale(0, 3)})
+
+
+def test_ids_saved_as_decimals_are_whole_numbers_only_when_all_of_them_are(tmp_path):
+    (tmp_path / "essays.csv").write_text("id,prompt,text\n1.0,3.0,a\n1.1,4.0,b\n")
+    assert [(e.id, e.prompt_id) for e in read_essays(tmp_path / "essays.csv")] == [("1.0", "3"), ("1.1", "4")]
+
+
+def test_an_essay_with_no_text_is_kept_and_pointed_out(tmp_path, caplog):
+    (tmp_path / "essays.csv").write_text("id,text\n1,a\n2,\n")
+    assert len(read_essays(tmp_path / "essays.csv")) == 2
+    assert "no text, such as essay 2 on line 3" in caplog.text
 
 
 def test_a_bare_quote_does_not_swallow_the_next_essays(reference):

@@ -3,6 +3,7 @@
 Commands import their workflows when they run, so that `--help` loads neither pandas, torch nor Qt.
 """
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -10,18 +11,26 @@ import typer
 
 from gazelab.domain.errors import GazelabError, describe
 from gazelab_ui.cli import analysis, editing, experiments, export, figures, general, ranking, recording, scoring, study
+from gazelab_ui.cli.overwriting import guarded
 from gazelab_ui.cli.terminal import show_notices
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(general.start)
 for group in (general, study, recording, editing, analysis, export, figures, scoring, ranking, experiments):
+    for command in group.commands.registered_commands:
+        command.callback = command.callback and guarded(command.callback)
     app.add_typer(group.commands)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # an old code page cannot print every name
     show_notices()
     try:
         app(arguments, prog_name="gazelab")
     except (GazelabError, OSError) as error:
         print(f"Error: {describe(error)}", file=sys.stderr)
+        sys.exit(2)
+    except MemoryError:
+        print("Error: this computer ran out of memory. Close other programs, or split the input.", file=sys.stderr)
         sys.exit(2)
