@@ -55,7 +55,8 @@ class EditLog:
     def set_undone(self, number: int, undone: bool) -> None:
         if not 1 <= number <= len(self.steps):
             raise file_error(self._path, f"there is no edit {number}.")
-        self._write({"kind": "undo" if undone else "redo", "step": number})
+        if self.steps[number - 1].undone != undone:
+            self._write({"kind": "undo" if undone else "redo", "step": number})
 
     def _write(self, entry: dict[str, Any]) -> None:
         append_entries(self._path, [entry])

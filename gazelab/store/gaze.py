@@ -18,6 +18,7 @@ from gazelab.domain.gaze import EDGES, Gaze
 from gazelab.domain.study import Study
 from gazelab.store.edits import EditLog
 from gazelab.store.event_tables import onset_table, read_event_tables, while_reading
+from gazelab.store.frozen import require_match
 from gazelab.store.imports import ImportNotes, is_filled, read_notes, recording_files
 from gazelab.store.session import SESSIONS_FOLDER, Attempt, Session
 
@@ -46,6 +47,7 @@ def edited_gaze(study: Study, recorded: Gaze, edits: Sequence[TrialEdits], *, co
 
 def recorded_gaze(study: Study, sessions: Sequence[Session]) -> Gaze:
     """The completed trials as they were recorded, session by session."""
+    require_match(study, sessions)
     trials = [(session, attempt, read_notes(attempt)) for session in sessions for attempt in session.trials]
     if not trials:
         return Gaze(pd.DataFrame(columns=[columns.SESSION, columns.TRIAL, columns.READER]), pd.DataFrame())

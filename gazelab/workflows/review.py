@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazelab.analysis.changes import changeable
+from gazelab.analysis.hits import OUTSIDE, area_rows
 from gazelab.analysis.lines import text_lines
 from gazelab.domain.edits import TrialEdits
 from gazelab.domain.events import Samples
@@ -46,6 +47,10 @@ class TrialReview:
         """NO_PAGE while the text was hidden."""
         pages = np.array([self.pages[0], *self.gaze.onsets["page"]])
         return pages[np.searchsorted(self.gaze.onsets["start_ms"], time_ms, side="right")]
+
+    def word_under(self, row: int) -> str | None:
+        area = area_rows(self.gaze)[row]
+        return None if area == OUTSIDE else self.gaze.areas["label"].iat[area]
 
     def step_to_line(self, row: int, lines_down: int) -> float:
         """How far down this fixation must move to lie on the middle of the next line below (1) or above (-1)."""

@@ -1,0 +1,50 @@
+"""What lies under a scanpath: the page's screenshot or, for an import that has none, its words in their boxes."""
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from gazelab.domain.gaze import EDGES
+from gazelab.workflows.review import TrialReview
+from gazelab_ui.shell.theme import LIGHT
+
+_MARGIN_PX, _LARGEST_PX = 70, 8192
+
+
+def _boxes(review: TrialReview, page: int) -> pd.DataFrame:
+    areas = review.gaze.areas
+    return areas[areas["page"] == page].dropna(subset=list(EDGES))
+
+
+def text_bounds(review: TrialReview, page: int) -> QRectF:
+    """The text with a margin; or the whole screen, where the words have no boxes."""
+    edges, screen = _boxes(review, page)[list(EDGES)].to_numpy(), review.attempt.screen
+    if not len(edges):
+        return QRectF(0, 0, screen.width_px, screen.height_px)
+    return QRectF(QPointF(*edges[:, :2].min(0) - _MARGIN_PX), QPointF(*edges[:, 2:].max(0) + _MARGIN_PX))
+
+
+def backdrop(review: TrialReview, page: int) -> tuple[QPixmap, QPointF]:
+    """The picture, and where on the reader's screen its top left corner lies."""
+    path = review.screenshot(page)
+    if path and not (screenshot := QPixmap(str(path))).isNull():
+        return screenshot, QPointF()
+    bounds, boxes = text_bounds(review, page), _boxes(review, page)
+    pixmap = QPixmap(int(min(bounds.width(), _LARGEST_PX)), int(min(bounds.height(), _LARGEST_PX)))
+    pixmap.fill(QColor(LIGHT.window))
+    if len(boxes):
+        letter_px = ((boxes["right"] - boxes["left"]) / (boxes["label"].str.len() + 1)).median()
+        size_px = min(1.8 * letter_px, 0.8 * (boxes["bottom"] - boxes["top"]).median())
+        with QPainter(pixmap) as painter:
+            painter.translate(-bounds.topLeft())
+            font = painter.font()
+            font.setPixelSize(int(np.clip(size_px, 6, 200)))
+            painter.setFont(font)
+            for label, left, top, right, bottom in boxes[["label", *EDGES]].itertuples(index=False):
+                box = QRectF(left, top, right - left, bottom - top)
+                painter.setPen(QColor(LIGHT.border))
+                painter.drawRect(box)
+                painter.setPen(QColor(LIGHT.text))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label)
+    return pixmap, bounds.topLeft()

@@ -1,0 +1,82 @@
+"""The dots and lines of a scanpath. They lie on the reader's page, so their colours do not follow the theme."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+
+from gazelab.workflows.review import TrialReview
+from gazelab_ui.shell.theme import LIGHT
+
+_KEPT, _DISCARDED, _GAZE, _, _CHOSEN, _, _RECORDED = LIGHT.series
+_TRAIL_MS = 150
+
+
+class View(StrEnum):
+    BOTH = "Before and after"
+    AFTER = "After edits"
+    BEFORE = "As recorded"
+
+
+class FixationMarks:
+    def __init__(self, box: pg.ViewBox) -> None:
+        self._tails = pg.PlotCurveItem(pen=pg.mkPen(_RECORDED + "a0"), connect="pairs", antialias=True)
+        self._ghosts = pg.ScatterPlotItem(pen=None, brush=_RECORDED + "a0", size=4)
+        self._path = pg.PlotCurveItem(pen=pg.mkPen(_KEPT + "70"), antialias=True)
+        self.dots = pg.ScatterPlotItem(pen=pg.mkPen(_KEPT), brush=_KEPT + "48")
+        self.crosses = pg.ScatterPlotItem(pen=None, brush=_DISCARDED, symbol="x", size=12)
+        self._rings = pg.ScatterPlotItem(pen=pg.mkPen(_CHOSEN, width=3), brush=None)
+        self.gaze = pg.ScatterPlotItem(pen=None, brush=_GAZE + "90", size=9)
+        for item in (self._tails, self._ghosts, self._path, self.dots, self.crosses, self._rings, self.gaze):
+            box.addItem(item)
+        self.positions = np.empty((0, 2))
+        self.rows = np.empty(0, int)  # those on the page
+        self.until_ms: float | None = None  # in a replay
+        self._review: TrialReview | None = None
+
+    def load(self, review: TrialReview, view: View) -> None:
+        self._review, self._view = review, view
+        fixations = review.gaze.fixations
+        self._recorded = fixations[["raw_x_px", "raw_y_px"]].to_numpy()
+        self.positions = self._recorded if view == View.BEFORE else fixations[["x_px", "y_px"]].to_numpy()
+        self._kept = ~fixations["discarded"].to_numpy() | (view == View.BEFORE)
+        # A dot's area shows its duration. Whole sizes let pyqtgraph reuse its drawings.
+        self._sizes = np.sqrt(fixations["duration_ms"].fillna(0).to_numpy().clip(30, 1500) * 0.9).round()
+
+    def draw(self, page: int, chosen: Sequence[int], shift: NDArray[np.float64] | float = 0) -> None:
+        """`shift` displaces the chosen fixations, while they are dragged."""
+        if self._review is None:
+            return
+        fixations, picked = self._review.gaze.fixations, np.isin(np.arange(len(self.positions)), chosen)
+        places = self.positions + picked[:, None] * shift
+        visible = (fixations["page"].to_numpy() == page) & np.isfinite(places).all(1)
+        self.rows = np.flatnonzero(visible)
+        if self.until_ms is not None:
+            visible &= fixations["start_ms"].to_numpy() <= self.until_ms
+        kept, ringed = visible & self._kept, visible & picked
+        moved = kept & (places != self._recorded).any(1) & (self._view == View.BOTH)
+        self._path.setData(*places[kept].T)
+        self.dots.setData(pos=places[kept], size=self._sizes[kept])
+        self.crosses.setData(pos=places[visible & ~kept])
+        self._rings.setData(pos=places[ringed], size=self._sizes[ringed] + 5)
+        self._ghosts.setData(pos=self._recorded[moved])
+        self._tails.setData(*np.stack([self._recorded[moved], places[moved]], axis=1).reshape(-1, 2).T)
+        self.gaze.setData(pos=self._trail(self._review, page))
+
+    def _trail(self, review: TrialReview, page: int) -> NDArray[np.float64]:
+        if self.until_ms is None:
+            return np.empty((0, 2))
+        first, last = np.searchsorted(review.samples[:, 0], [self.until_ms - _TRAIL_MS, self.until_ms], side="right")
+        recent = review.samples[first:last]
+        return recent[np.isfinite(recent[:, 1:3]).all(1) & (review.page_at(recent[:, 0]) == page), 1:3][::-3]
+
+    def nearest(self, point: NDArray[np.float64], reach: float) -> int | None:
+        distances = np.hypot(*(self.positions[self.rows] - point).T)
+        return int(self.rows[distances.argmin()]) if (distances <= reach).any() else None
+
+    def within(self, corner: NDArray[np.float64], opposite: NDArray[np.float64]) -> list[int]:
+        low, high = np.sort([corner, opposite], axis=0)
+        places = self.positions[self.rows]
+        return self.rows[((low <= places) & (places <= high)).all(1)].tolist()

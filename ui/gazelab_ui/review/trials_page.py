@@ -1,0 +1,170 @@
+"""Look over one trial at a time, and correct it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
+
+from gazelab.domain.study import Study
+from gazelab.store.session import NO_PAGE, read_sessions
+from gazelab.workflows import edit
+from gazelab.workflows.edit import Edit, TrialKey
+from gazelab.workflows.quality import gaze_quality
+from gazelab.workflows.review import TrialReview, review_trial
+from gazelab_ui.review.fixation_marks import View
+from gazelab_ui.review.no_trials import no_trials
+from gazelab_ui.review.replay import Replay
+from gazelab_ui.review.scanpath import ScanpathView
+from gazelab_ui.review.trial_panel import TrialPanel
+from gazelab_ui.shell.controls import column, lay_out, row, scrolling
+from gazelab_ui.shell.workspace import Workspace
+
+_PANEL_PX = 280
+
+
+class TrialsPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.review: TrialReview | None = None
+        self._wanted: TrialKey | None = None
+        self.panel, self.scanpath, self.replay = TrialPanel(), ScanpathView(), Replay()
+        views = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        views.addWidget(self.scanpath)
+        views.addWidget(self.replay)
+        views.setStretchFactor(0, 1)
+        views.setSizes([1000, 170])
+        side, content = scrolling(column(self.panel)), QWidget()
+        side.setFixedWidth(_PANEL_PX)
+        lay_out(content, row(views, side, grow=views))
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(no_trials(workspace, self))
+        self._stack.addWidget(content)
+        self._connect(content)
+        workspace.watch(self, self._refresh)
+
+    def _connect(self, content: QWidget) -> None:
+        panel, scanpath = self.panel, self.scanpath
+        panel.trial_changed.connect(self._load)
+        panel.view.currentIndexChanged.connect(self._draw)
+        panel.page.activated.connect(self._turn_page)
+        panel.correction_asked.connect(self._correct_lines)
+        panel.exclusion_asked.connect(self._exclude)
+        panel.reset_asked.connect(lambda: self._edit(edit.reset_trial))
+        panel.discard_asked.connect(self._discard)
+        scanpath.discard_asked.connect(self._discard)
+        scanpath.move_asked.connect(self._move)
+        scanpath.line_step_asked.connect(self._change_line)
+        scanpath.chosen_changed.connect(self._show_chosen)
+        self.replay.moved.connect(self._replay_to)
+        for keys, action in (
+            ("Space", self.replay.toggle),
+            ("B", self._flip_view),
+            ("PgDown", partial(panel.step, 1)),
+            ("PgUp", partial(panel.step, -1)),
+        ):
+            QShortcut(QKeySequence(keys), scanpath, action, context=Qt.ShortcutContext.WidgetShortcut)
+        content.setFocusProxy(scanpath)
+
+    def show_trial(self, reader_id: str, trial_index: int) -> None:
+        self._wanted = TrialKey(reader_id, trial_index)
+        with self._workspace.reporting():
+            self._refresh()
+        self.scanpath.setFocus()
+
+    def _refresh(self) -> None:
+        study = self._workspace.study
+        sessions = [session for session in read_sessions(study.folder) if session.trials] if study else []
+        self._stack.setCurrentIndex(int(bool(sessions)))
+        wanted, self._wanted = self._wanted or self.panel.key, None
+        if sessions:
+            self.panel.offer(sessions, wanted)
+
+    def _load(self) -> None:
+        if (study := self._workspace.study) is None:
+            return
+        before, self.review = self.review, None
+        with self._workspace.reporting():
+            self.review = review = review_trial(study, self.panel.key)
+            self.panel.show_trial(review, gaze_quality(study, review.gaze)[0])
+            if not before or (before.attempt, len(before.samples)) != (review.attempt, len(review.samples)):
+                self.replay.show_trial(review)
+            self._draw()
+        for view in (self.scanpath, self.replay):
+            view.setVisible(self.review is not None)
+
+    def _draw(self) -> None:
+        if self.review:
+            self.scanpath.show_trial(self.review, View(self.panel.view.currentText()))
+
+    def _flip_view(self) -> None:
+        self.panel.view.setCurrentText(View.AFTER if self.panel.view.currentText() == View.BEFORE else View.BEFORE)
+
+    def _turn_page(self) -> None:
+        self.scanpath.show_page(self.panel.page.currentData())
+        self.scanpath.choose([])
+
+    def _show_chosen(self) -> None:
+        """Choosing ends a replay, so that every fixation can be seen."""
+        if self.review is None:
+            return
+        rows = self.scanpath.chosen
+        self.replay.stop()
+        if self.scanpath.marks.until_ms is not None:
+            self._show_until(None, self.scanpath.page)
+        self.panel.page.setCurrentIndex(self.panel.page.findData(self.scanpath.page))
+        self.panel.show_chosen(self.review, rows)
+        if rows:
+            self.replay.point_at(self.review.gaze.fixations["start_ms"].iat[rows[-1]])
+
+    def _replay_to(self, time_ms: float) -> None:
+        if self.review:
+            page = int(self.review.page_at(time_ms))
+            self._show_until(time_ms, self.scanpath.page if page == NO_PAGE else page)
+
+    def _show_until(self, time_ms: float | None, page: int) -> None:
+        self.scanpath.marks.until_ms = time_ms
+        self.scanpath.show_page(page)
+        self.panel.page.setCurrentIndex(self.panel.page.findData(page))
+
+    @property
+    def _numbers(self) -> list[int]:
+        return [row + 1 for row in self.scanpath.chosen]
+
+    def _move(self, dx_px: float, dy_px: float) -> None:
+        if self._numbers:
+            self._edit(partial(edit.move_fixations, numbers=self._numbers, dx_px=dx_px, dy_px=dy_px))
+
+    def _change_line(self, lines_down: int) -> None:
+        if self.review and self._numbers:
+            self._move(0, self.review.step_to_line(self.scanpath.chosen[-1], lines_down))
+
+    def _discard(self) -> None:
+        if self.review and self._numbers:
+            discarded = self.review.gaze.fixations["discarded"].iloc[self.scanpath.chosen].all()
+            self._edit(partial(edit.keep_fixations if discarded else edit.discard_fixations, numbers=self._numbers))
+
+    def _exclude(self, reason: str) -> None:
+        self._edit(partial(edit.exclude_trial, reason=reason) if reason else edit.include_trial)
+
+    def _correct_lines(self, reader_id: str | None, trial_index: int | None) -> None:
+        if study := self._workspace.study:
+            work = partial(edit.correct_study_lines, study, reader_id, trial_index)
+            self._workspace.run("Correcting lines", work, partial(self._offer_undo, study))
+
+    def _edit(self, action: Callable[[Study, TrialKey], Sequence[Edit]]) -> None:
+        if (study := self._workspace.study) and self.review:
+            with self._workspace.reporting():
+                self._offer_undo(study, action(study, self.review.key))
+
+    def _offer_undo(self, study: Study, edits: Sequence[Edit]) -> None:
+        def set_undone(undone: bool) -> None:
+            edit.set_undone(study, edits, undone)
+            self._workspace.data_changed.emit()
+
+        if edits and self._workspace.study and self._workspace.study.folder == study.folder:
+            if self.panel.view.currentText() == View.BEFORE:  # there the edit would not show
+                self.panel.view.setCurrentText(View.BOTH)
+            self._workspace.perform(edits[0].step.title, partial(set_undone, False), partial(set_undone, True))
