@@ -1,31 +1,107 @@
-"""Which interest area each fixation is in."""
+"""Which interest areas each fixation is in."""
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from gazelab.domain.gaze import Gaze
+from gazelab.domain.gaze import EDGES, Gaze
 
 OUTSIDE = -1
 
+Rows = NDArray[np.int64]
 
-def area_rows(gaze: Gaze) -> NDArray[np.int64]:
-    """For each fixation, the row in `gaze.areas` that holds it, or OUTSIDE.
 
-    A box holds left <= x < right and top <= y < bottom, on the page that was visible. Where the fixation has
-    no position or the area no edges, the fixation's own area id decides.
-    """
-    trials = np.arange(len(gaze.trials) + 1)
-    fixation_bounds = np.searchsorted(gaze.fixations["trial"], trials)
-    area_bounds = np.searchsorted(gaze.areas["trial"], trials)
-    fixations = gaze.fixations[["x_px", "y_px", "page", "area_id"]].to_numpy(float)
-    areas = gaze.areas[["left", "top", "right", "bottom", "page", "area_id"]].to_numpy(float)
-    rows = np.full(len(fixations), OUTSIDE)
-    for trial in trials[:-1]:
-        own = slice(*fixation_bounds[trial : trial + 2])
-        x, y, page, given_id = fixations[own].T[:, :, None]
-        left, top, right, bottom, area_page, area_id = areas[slice(*area_bounds[trial : trial + 2])].T
-        if len(area_id):
-            inside = (left <= x) & (x < right) & (top <= y) & (y < bottom) & (page == area_page)
-            inside = np.where(np.isnan(x + y) | np.isnan(left), given_id == area_id, inside)
-            rows[own] = np.where(inside.any(1), area_bounds[trial] + inside.argmax(1), OUTSIDE)
+def area_rows(gaze: Gaze) -> Rows:
+    """For each fixation, the row in `gaze.areas` that holds it, or OUTSIDE. Of overlapping areas, the first."""
+    return first_hits(len(gaze.fixations), *hits(gaze.fixations, gaze.areas))
+
+
+def first_hits(count: int, point: Rows, area: Rows) -> Rows:
+    rows = np.full(count, OUTSIDE)
+    hit, first = np.unique(point, return_index=True)
+    rows[hit] = area[first]
     return rows
+
+
+def hits(points: pd.DataFrame, areas: pd.DataFrame) -> tuple[Rows, Rows]:
+    """Every pair of a point's row and the row of an area that holds it, sorted by area and then by point.
+
+    A box holds left <= x < right and top <= y < bottom, on the page that was visible. Where the point has
+    no position or the area no edges, the point's own area id decides.
+    """
+    x, y = points["x_px"].to_numpy(float), points["y_px"].to_numpy(float)
+    left, top, right, bottom = (areas[edge].to_numpy(float) for edge in EDGES)
+    placed, boxed = ~np.isnan(x + y), ~np.isnan(left + top + right + bottom)
+
+    point, area = _level_with(points, areas, np.flatnonzero(placed), np.flatnonzero(boxed & (top < bottom)))
+    inside = (left[area] <= x[point]) & (x[point] < right[area])
+    point, area = point[inside], area[inside]
+    inside = _within_outline(x[point], y[point], area, areas)
+    point, area = point[inside], area[inside]
+
+    if not (placed.all() and boxed.all()):
+        named, own = _named(points, areas)
+        unplaced = ~(placed[named] & boxed[own])
+        point, area = np.concatenate([point, named[unplaced]]), np.concatenate([area, own[unplaced]])
+    order = np.lexsort((point, area))
+    return point[order], area[order]
+
+
+def _level_with(points: pd.DataFrame, areas: pd.DataFrame, placed: Rows, boxed: Rows) -> tuple[Rows, Rows]:
+    """The pairs on one page with top <= y < bottom.
+
+    Each page is cut into bands at its areas' tops and bottoms, so a point meets only the words of its own line.
+    """
+    top, bottom = areas["top"].to_numpy()[boxed], areas["bottom"].to_numpy()[boxed]
+    heights = np.unique(np.concatenate([top, bottom]))
+    pages = np.unique(np.concatenate([points["page"], areas["page"]]))
+
+    def place(table: pd.DataFrame, rows: Rows, y: NDArray[np.float64]) -> Rows:
+        page = table["trial"].to_numpy()[rows] * len(pages) + np.searchsorted(pages, table["page"].to_numpy()[rows])
+        return page * (len(heights) + 1) + np.searchsorted(heights, y, "right")
+
+    tops, bottoms = place(areas, boxed, top), place(areas, boxed, bottom)
+    cuts = np.unique(np.concatenate([tops, bottoms]))
+    owner, band = _spans(np.searchsorted(cuts, tops), np.searchsorted(cuts, bottoms))
+    order = np.argsort(band, kind="stable")
+    owner, band = owner[order], band[order]
+    own_band = np.searchsorted(cuts, place(points, placed, points["y_px"].to_numpy()[placed]), "right") - 1
+    point, entry = _spans(np.searchsorted(band, own_band), np.searchsorted(band, own_band, "right"))
+    return placed[point], boxed[owner[entry]]
+
+
+def _spans(starts: Rows, stops: Rows) -> tuple[Rows, Rows]:
+    """Every whole number in every range [start, stop), each with the position of its range."""
+    lengths = stops - starts
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    return owner, np.arange(len(owner)) + (stops - np.cumsum(lengths))[owner]
+
+
+def _within_outline(
+    x: NDArray[np.float64], y: NDArray[np.float64], area: Rows, areas: pd.DataFrame
+) -> NDArray[np.bool]:
+    """Of points inside an area's box, those also inside its ellipse or polygon."""
+    inside = np.ones(len(area), bool)
+    shaped = np.flatnonzero((areas["outline"] != "").to_numpy()[area])
+    for row, among in pd.Series(shaped).groupby(area[shaped]):
+        own, shape = among.to_numpy(), areas.iloc[row]
+        if shape["outline"] == "ellipse":
+            across = (2 * x[own] - shape["left"] - shape["right"]) / (shape["right"] - shape["left"])
+            down = (2 * y[own] - shape["top"] - shape["bottom"]) / (shape["bottom"] - shape["top"])
+            inside[own] = across**2 + down**2 < 1
+        else:
+            from matplotlib.path import Path  # slow to load, and polygons are rare
+
+            corners = np.array([corner.split(",") for corner in shape["outline"].split()], float)
+            inside[own] = Path(corners).contains_points(np.column_stack([x[own], y[own]]))
+    return inside
+
+
+def _named(points: pd.DataFrame, areas: pd.DataFrame) -> tuple[Rows, Rows]:
+    """The pairs in which the point carries the area's id."""
+    keys = ["trial", "area_id"]
+    pairs = pd.merge(
+        points[keys].assign(point=np.arange(len(points))),
+        areas[keys].astype({"area_id": float}).assign(area=np.arange(len(areas))),
+    )
+    return pairs["point"].to_numpy(), pairs["area"].to_numpy()

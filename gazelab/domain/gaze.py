@@ -26,7 +26,7 @@ _TIMES = {"trial": 0, "start_ms": np.nan, "end_ms": np.nan, "duration_ms": np.na
 _COLUMNS: Mapping[str, Mapping[str, object]] = {
     "fixations": {
         **_TIMES,
-        **dict.fromkeys(("x_px", "y_px", "pupil", "area_id", "line"), np.nan),
+        **dict.fromkeys(("x_px", "y_px", "pupil", "area_id", "line", "number"), np.nan),
         "page": 1,
         "discarded": False,
     },
@@ -42,10 +42,11 @@ _COLUMNS: Mapping[str, Mapping[str, object]] = {
         "trial": 0,
         "area_id": 0,
         "label": "",
-        **dict.fromkeys((*EDGES, "line"), np.nan),
+        **dict.fromkeys((*EDGES, "line", "sentence"), np.nan),
         "page": 1,
         "shown": True,
-        "ellipse": False,
+        "outline": "",
+        "given": False,
     },
     "onsets": {"trial": 0, "start_ms": np.nan, "page": 1},
 }
@@ -60,9 +61,11 @@ class Gaze:
     are sorted by trial and then by time or by area id. Times count from the start of the trial's reading period.
     Columns that a source leaves out are filled in, and extra ones are kept.
 
-    A fixation's `area_id` is the source's own, used where there are no coordinates. One that is `discarded`
-    counts in no measure. Its `line` is set by line correction: from 1, or 0 for a fixation on no line.
-    An area is `shown` unless the reader never turned to its page. `onsets` says when each page appeared.
+    A fixation's `number` and `area_id` are the source's own; the id is used where there are no coordinates.
+    One that is `discarded` counts in no measure. Line correction sets its `line`: from 1, or 0 for none.
+    An area is `shown` unless the reader never turned to its page. Its `outline` is empty for a rectangle, else
+    "ellipse" or a polygon's corners as "x,y x,y ...". Areas that came with their measures, and without fixations,
+    have `given` set and those measures under report column names. `onsets` says when each page appeared.
     """
 
     trials: pd.DataFrame
@@ -90,6 +93,8 @@ class Gaze:
 
 def _completed(table: pd.DataFrame, columns: Mapping[str, object]) -> pd.DataFrame:
     table = table.assign(**{key: value for key, value in columns.items() if key not in table})
+    # Tables joined from several sources have gaps where one of them lacked a column.
+    table = table.fillna({key: value for key, value in columns.items() if not isinstance(value, float)})
     return table.astype({key: type(value) for key, value in columns.items()})
 
 

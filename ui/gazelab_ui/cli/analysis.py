@@ -1,38 +1,89 @@
-"""Commands that turn recordings into reports and bins."""
+"""Commands that look into recordings, and turn them into reports and bins."""
 
+import json
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from gazelab_ui.cli.terminal import Output
+from gazelab_ui.cli.terminal import Output, progress_bar
 
 commands = typer.Typer()
+
+EyeName = Annotated[
+    Literal["left", "right"] | None,
+    typer.Option(case_sensitive=False, help="Which eye of a two-eye recording. Otherwise the right."),
+]
+
+
+@commands.command()
+def inspect(
+    path: Annotated[Path, typer.Argument(help="A recording, a study, an essay file or a report.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    eye: EyeName = None,
+) -> None:
+    """Count what is in a file or a study, and say what is wrong with it."""
+    from gazelab.domain.gaze import Eye
+    from gazelab.workflows.inspect import inspect
+
+    found = inspect(path, Eye(eye) if eye else None)
+    facts = {"kind": found.kind, **asdict(found.counts)}
+    if as_json:
+        print(json.dumps({**facts, "warnings": found.warnings}, indent=2))
+        return
+    for name, value in facts.items():
+        shown = (
+            ", ".join(map(str, value))
+            if isinstance(value, list)
+            else round(value, 1)
+            if isinstance(value, float)
+            else value
+        )
+        print(f"{name.replace('_', ' '):<18}{'none' if shown in (None, '') else shown}")
 
 
 @commands.command()
 def report(
-    inputs: Annotated[list[Path], typer.Argument(help="Studies, .asc files or Data Viewer fixation reports.")],
+    inputs: Annotated[list[Path], typer.Argument(help="Studies, .asc or .edf files, or fixation reports.")],
     output: Output,
-    areas: Annotated[Path | None, typer.Option(help="An .ias file or a table of interest areas.")] = None,
+    areas: Annotated[Path | None, typer.Option(help="An .ias file or a table. Otherwise the input's own.")] = None,
+    level: Annotated[
+        Literal["words", "fixations", "saccades", "trials"], typer.Option(help="What each row stands for.")
+    ] = "words",
+    correct_lines: Annotated[bool, typer.Option("--correct-lines", help="Correct vertical drift.")] = False,
+    clean: Annotated[
+        bool, typer.Option("--clean", help="Merge short fixations, then discard short and long ones, in four stages.")
+    ] = False,
+    blinks: Annotated[
+        Literal["keep", "before", "after", "both"] | None, typer.Option(help="Discard fixations next to a blink.")
+    ] = None,
+    short_ms: Annotated[float | None, typer.Option(help="Discard fixations of this duration or less.")] = None,
+    long_ms: Annotated[float | None, typer.Option(help="Discard fixations of this duration or more.")] = None,
+    eye: EyeName = None,
+    start_message: Annotated[str | None, typer.Option(help="In a recording, reading starts at this message.")] = None,
+    end_message: Annotated[str | None, typer.Option(help="In a recording, reading ends at this message.")] = None,
 ) -> None:
-    """Write an interest-area report."""
-    from gazelab.formats.table_writer import check_table_path, write_table
-    from gazelab.workflows.report import report
+    """Write a report of words, fixations, saccades or trials, with Data Viewer's columns."""
+    from gazelab.domain.gaze import Eye, InputOptions
+    from gazelab.workflows.report import ReportOptions, asked_cleaning, write_report
 
-    check_table_path(output)
-    write_table(report(*inputs, areas=areas), output)
+    reading = InputOptions(areas, Eye(eye) if eye else None, start_message, end_message)
+    options = ReportOptions(level, reading, correct_lines, asked_cleaning(clean, blinks, short_ms, long_ms))
+    with progress_bar() as progress:
+        write_report(inputs, output, options, progress)
 
 
 @commands.command("bin")
 def bin_command(
-    report: Path,
+    report: Annotated[Path, typer.Argument(help="An interest-area report, gazelab's or Data Viewer's.")],
     output: Output,
     reader_column: Annotated[str, typer.Option(help="The column that says who the reader is.")] = "READER",
     include_reread: Annotated[bool, typer.Option("--include-reread", help="Bin reread trials too.")] = False,
 ) -> None:
     """Add each reader's gaze bins to an interest-area report."""
-    from gazelab.formats.table_writer import write_table
+    from gazelab.formats.table_writer import check_table_path, write_table
     from gazelab.workflows.bins import bin_report
 
+    check_table_path(output)
     write_table(bin_report(report, reader_column=reader_column, include_reread=include_reread), output)

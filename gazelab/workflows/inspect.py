@@ -1,0 +1,93 @@
+"""Count what is in a recording, a study, an essay file or a report."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from gazelab.domain.errors import GazelabError
+from gazelab.domain.gaze import READER, Eye, InputOptions
+from gazelab.formats.asc import RecordingCounts, count_asc
+from gazelab.formats.dataviewer import read_report
+from gazelab.formats.essays import read_essays
+from gazelab.formats.tables import Column, read_table
+from gazelab.store.session import read_sessions
+from gazelab.store.study import open_study
+from gazelab.workflows.inputs import is_recording, recording_text
+
+_REPORT_HEADERS = [Column(name, required=False) for name in ("IA_ID", "CURRENT_FIX_DURATION", "CURRENT_FIX_START")]
+
+
+@dataclass(frozen=True)
+class EssayCounts:
+    essays: int
+    prompts: int
+
+
+@dataclass(frozen=True)
+class StudyCounts:
+    readers: int
+    trials: int  # completed
+    essays: int
+    prompts: int
+
+
+@dataclass(frozen=True)
+class ReportCounts:
+    readers: int
+    trials: int
+    fixations: int
+    areas: int
+
+
+@dataclass(frozen=True)
+class Inspection:
+    kind: str
+    counts: RecordingCounts | EssayCounts | StudyCounts | ReportCounts
+    warnings: list[str]
+
+
+def inspect(path: Path, eye: Eye | None = None) -> Inspection:
+    with _warnings() as warnings:
+        if is_recording(path):
+            with recording_text(path) as text:
+                return Inspection("recording", count_asc(text, InputOptions(eye=eye), name=path), warnings)
+        if path.is_dir():
+            study, sessions = open_study(path), read_sessions(path)
+            trials = sum(len(session.trials) for session in sessions)
+            return Inspection(
+                "study", StudyCounts(len(sessions), trials, len(study.essays), len(study.prompts)), warnings
+            )
+        if _is_report(path):
+            gaze = read_report(path)
+            counts = ReportCounts(gaze.trials[READER].nunique(), len(gaze.trials), len(gaze.fixations), len(gaze.areas))
+            return Inspection("report", counts, warnings)
+        essays = read_essays(path)
+        return Inspection("essays", EssayCounts(len(essays), len({essay.prompt_id for essay in essays})), warnings)
+
+
+def _is_report(path: Path) -> bool:
+    try:
+        table = read_table(path, _REPORT_HEADERS)
+    except GazelabError:  # it is then read as essays, which says better what is wrong with it
+        return False
+    return any(header.name in table for header in _REPORT_HEADERS)
+
+
+@contextmanager
+def _warnings() -> Iterator[list[str]]:
+    """Each warning that is logged meanwhile, once."""
+    found: list[str] = []
+
+    class Collector(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.getMessage() not in found:
+                found.append(record.getMessage())
+
+    collector, log = Collector(logging.WARNING), logging.getLogger("gazelab")
+    log.addHandler(collector)
+    try:
+        yield found
+    finally:
+        log.removeHandler(collector)
