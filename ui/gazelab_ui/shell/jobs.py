@@ -14,6 +14,7 @@ from gazelab.domain.errors import Cancelled, GazelabError, describe
 from gazelab.domain.progress import Step
 
 Work = Callable[..., object]  # called with the keyword `progress`
+_LOGS = (logging.getLogger("gazelab"), logging.getLogger("gazelab_ui"))
 FAULT = "Something went wrong inside gazelab. Please report it, with the details.\n\n"
 
 
@@ -31,6 +32,15 @@ class LogForwarder(logging.Handler):
         super().__init__()
         self._put, self._thread = put, threading.get_ident()
 
+    def attach(self) -> None:
+        for log in _LOGS:
+            log.setLevel(logging.INFO)
+            log.addHandler(self)
+
+    def detach(self) -> None:
+        for log in _LOGS:
+            log.removeHandler(self)
+
     def emit(self, record: logging.LogRecord) -> None:
         if record.thread == self._thread:
             self._put(("warned" if record.levelno >= logging.WARNING else "noticed", record.getMessage()))
@@ -43,9 +53,8 @@ def _run(work: Work, messages: Any, stop: Any) -> None:
             raise Cancelled("Stopped.")
         messages.put(("stepped", step))
 
-    log, forward = logging.getLogger("gazelab"), LogForwarder(messages.put)
-    log.setLevel(logging.INFO)
-    log.addHandler(forward)
+    forwarder = LogForwarder(messages.put)
+    forwarder.attach()
     try:
         messages.put(("succeeded", work(progress=progress)))
     except Cancelled:
@@ -53,7 +62,7 @@ def _run(work: Work, messages: Any, stop: Any) -> None:
     except Exception as error:
         messages.put(("failed", explain(error)))
     finally:
-        log.removeHandler(forward)
+        forwarder.detach()
 
 
 class Job(QObject):

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,8 @@ from PySide6.QtWidgets import QWidget
 
 from gazelab.domain.errors import GazelabError, describe
 from gazelab.domain.study import Study
-from gazelab.store.study import open_study
+from gazelab.store.study import open_study, study_stamp
+from gazelab.workflows.study import Edit, revise
 from gazelab_ui.shell.jobs import Job, Work
 
 Action = Callable[[], object]
@@ -20,6 +23,7 @@ Action = Callable[[], object]
 class Workspace(QObject):
     changed = Signal()  # another study was opened, or this one's essays, prompts or settings changed
     data_changed = Signal()  # emit it after changing the study's sessions, imports or edits
+    leaving = Signal()  # the study is about to be closed, or another opened
     requested = Signal(str, str)  # a screen, and one of its pages or ""
     job_started = Signal(object)  # Job
     noticed = Signal(str)  # for the status bar
@@ -31,19 +35,69 @@ class Workspace(QObject):
         self.study: Study | None = None
         self.jobs: list[Job] = []
         self.undo_stack = QUndoStack(self)
+        self._stamp: list[tuple[int, int]] = []
+        self._tried = self._stamp
 
     def open(self, folder: Path) -> None:
+        folder = folder.resolve()
+        if not self.study or self.study.folder != folder:
+            self.leaving.emit()
         with self.reporting():
-            self.set_study(open_study(folder.absolute()))
+            self._hold(open_study(folder))
+
+    def close(self) -> None:
+        self.leaving.emit()
+        self._hold(None)
 
     def reload(self) -> None:
         if self.study:
             self.open(self.study.folder)
 
-    def set_study(self, study: Study | None) -> None:
+    def follow_disk(self) -> None:
+        """Take up what another program wrote, so that the window never saves over it."""
+        if self.study and self._stamp != (stamp := study_stamp(self.study.folder)) and stamp != self._tried:
+            self._tried = stamp  # a file that cannot be read is reported once
+            self.undo_stack.clear()
+            self.reload()
+
+    def edit_study(self, title: str, edit: Edit) -> bool:
+        """Save a change to the study as one step of undo. If it is refused, that is shown and the result is False."""
+        self.follow_disk()
+        with self.reporting():
+            if (before := self.study) and (after := edit(before)) != before:
+                return self.perform(title, partial(self._revise, before, after), partial(self._revise, after, before))
+            return True
+        return False
+
+    def edit_study_slowly(self, title: str, edit: Edit) -> None:
+        """As `edit_study`, for a change that takes time to work out."""
+        before = self.study
+
+        def keep(after: Study) -> None:
+            self.follow_disk()
+            if self.study == before:
+                self.edit_study(title, lambda study: after)
+            else:
+                self.warned.emit(f"{title}: not done, because the study changed meanwhile. Try again.")
+
+        if before:
+            self.run(title, lambda progress: edit(before), keep)
+
+    def _revise(self, old: Study, new: Study) -> None:
+        current = self.study
+        if current is None or self._stamp != study_stamp(current.folder):
+            raise GazelabError("The study's files were changed by another program. Press F5 to read them again.")
+        revised = replace(current, **{name: own for name, own in vars(new).items() if own != getattr(old, name)})
+        try:
+            revise(current, revised)
+        finally:
+            self._stamp = study_stamp(current.folder)
+        self._hold(revised)
+
+    def _hold(self, study: Study | None) -> None:
         if not (study and self.study and study.folder == self.study.folder):
             self.undo_stack.clear()
-        self.study = study
+        self.study, self._stamp = study, study_stamp(study.folder) if study else []
         self.changed.emit()
 
     def go(self, screen: str, page: str = "") -> None:
@@ -64,11 +118,13 @@ class Workspace(QObject):
         except (GazelabError, OSError) as error:
             self.failed.emit(describe(error))
 
-    def perform(self, title: str, do: Action, undo: Action) -> None:
+    def perform(self, title: str, do: Action, undo: Action) -> bool:
         """Do something that the Edit menu can undo and redo. If it fails, that is shown and nothing is kept."""
         with self.reporting():
             do()
             self.undo_stack.push(_Done(title, do, undo, self))
+            return True
+        return False
 
     def run(
         self, title: str, work: Work, then: Callable[[Any], object] | None = None, own_process: bool = False

@@ -1,0 +1,145 @@
+"""Choose the essays that readers will see."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QSpinBox
+
+from gazelab.analysis.selection import ESSAYS_PER_PROMPT, MAX_WORDS
+from gazelab.domain.essay import Essay
+from gazelab.domain.study import Study
+from gazelab.workflows.study import choose_essays
+from gazelab_ui.shell.controls import (
+    STRETCH,
+    EmptyState,
+    button,
+    column,
+    heading,
+    label,
+    lay_out,
+    primary_button,
+    row,
+    tooltip,
+)
+from gazelab_ui.shell.workspace import Workspace
+from gazelab_ui.study.displayed_text_dialog import DisplayedTextDialog
+from gazelab_ui.study.essay_list import EssayList
+from gazelab_ui.study.import_dialog import import_folder, import_table
+from gazelab_ui.study.page import PromptChooser, StudyPage
+from gazelab_ui.study.preview import EssayPreview
+from gazelab_ui.study.score_table import ScoreTable
+
+_LIST_PX = 310
+
+
+class EssaysPage(StudyPage):
+    def __init__(self, workspace: Workspace) -> None:
+        self.first_import = primary_button("Import a table…", lambda: import_table(workspace, self))
+        empty = EmptyState(
+            "Add your essays",
+            "Import a TSV, CSV or Excel table, or a folder of text files. You can also drop either on this window.",
+            self.first_import,
+            button("Import a folder…", lambda: import_folder(workspace, self)),
+        )
+        super().__init__(workspace, empty)
+        self._essay: Essay | None = None  # in the preview
+        self.prompt, self.preview, self.scores = PromptChooser(), EssayPreview(), ScoreTable()
+        self.count = QSpinBox(minimum=1, maximum=999, value=ESSAYS_PER_PROMPT, accessibleName="Essays to choose")
+        self.max_words = QSpinBox(minimum=2, maximum=9999, value=MAX_WORDS, accessibleName="Word limit")
+        self.chosen = EssayList("None yet. Choose them as in the paper, or add them from the next list.")
+        self.others = EssayList("No other essays.")
+        self.search = QLineEdit(placeholderText="Find by id or words", clearButtonEnabled=True)
+        self.choose = button("Choose as in the paper", self._choose)
+        self.choose.setToolTip("Covers every score, with as many distinct tokens as possible.")
+        self.remove = button("Remove", lambda: self._move("Remove essays", [], self.chosen.selected_ids))
+        self.add = button("Add", lambda: self._move("Add essays", self.others.selected_ids, []))
+        self.swap = button(
+            "Swap", lambda: self._move("Swap essays", self.others.selected_ids, self.chosen.selected_ids)
+        )
+        self.swap.setToolTip("Select an essay in each list, and they change places.")
+        self.practise = button("Use for practice", self._practise)
+        self.edit_text = button("Edit the text…", self._edit_text)
+        self._chosen_title, self._others_title, self._essay_title = heading(), heading(), heading()
+        self._arrange()
+        self.prompt.currentIndexChanged.connect(self._relist)
+        self.max_words.editingFinished.connect(self._relist)
+        self.search.textChanged.connect(self._relist)
+        for essays in (self.chosen, self.others):
+            essays.row_chosen.connect(lambda row, own=essays: self._show_essay(own.essays[row]))
+            essays.clicked.connect(lambda index, own=essays: self._show_essay(own.essays[own.current_row]))
+            essays.selectionModel().selectionChanged.connect(self._enable)
+
+    def _arrange(self) -> None:
+        more = QPushButton("Import more  ")
+        more.setMenu(menu := QMenu(more))
+        menu.addAction("A table…", partial(import_table, self.workspace, self))
+        menu.addAction("A folder of text files…", partial(import_folder, self.workspace, self))
+        limits = (self.count, label("essays under", wrap=False), self.max_words, label("words", wrap=False))
+        for essays in (self.chosen, self.others):
+            essays.setMinimumWidth(_LIST_PX - 60)
+        panes = row(
+            column(self._chosen_title, self.chosen, row(self.remove, self.swap)),
+            column(self._others_title, self.search, self.others, row(self.add, self.practise)),
+            column(row(self._essay_title, STRETCH, self.edit_text), self.preview, self.scores, grow=self.preview),
+        )
+        for place, share in enumerate((1, 1, 2, 0)):
+            panes.setStretch(place, share)
+        panes.setSpacing(16)
+        lay_out(self.content, row(self.prompt, *limits, self.choose, STRETCH, more), panes, grow=panes)
+
+    def show_study(self, study: Study) -> bool:
+        self.prompt.show_prompts(study)
+        self._relist()
+        return bool(study.prompts)
+
+    def _relist(self) -> None:
+        study, id = self.workspace.study, self.prompt.currentData()
+        if study is None or id not in study.prompts:
+            return
+        every, wanted = study.essays_of(id), self.search.text().strip().casefold()
+        chosen = [essay for essay in study.essays if essay.prompt_id == id]
+        others = [essay for essay in study.pool if essay.prompt_id == id]
+        found = [e for e in others if not wanted or wanted in f"{e.id} {e.displayed_text}".casefold()]
+        found.sort(key=lambda essay: essay.id != study.practice_id)
+        self.chosen.show_essays(chosen, dict.fromkeys(self.frozen.reasons, "frozen"))
+        self.others.show_essays(found, {study.practice_id: "practice"})
+        self._chosen_title.setText(f"In the study ({len(chosen):,})")
+        self._others_title.setText(f"Other essays ({len(others):,})")
+        self.scores.show_scores(study.prompts[id].scale, every, chosen, self.max_words.value())
+        shown = self._essay.id if self._essay else None
+        self._show_essay(next((essay for essay in every if essay.id == shown), every[0] if every else None))
+
+    def _show_essay(self, essay: Essay | None) -> None:
+        self._essay = essay
+        self._essay_title.setText(f"Essay {essay.id[:24]}, as the reader sees it" if essay else "")
+        if study := self.workspace.study:
+            self.preview.show_essay(essay, study.settings)
+        self._enable()
+
+    def _enable(self) -> None:
+        leaving, coming, study = self.chosen.selected_ids, self.others.selected_ids, self.workspace.study
+        self.remove.setEnabled(bool(leaving))
+        self.add.setEnabled(bool(coming))
+        self.swap.setEnabled(bool(leaving and coming))
+        self.practise.setEnabled(len(coming) == 1)
+        self.practise.setText(
+            "Stop using for practice" if study and coming == [study.practice_id] else "Use for practice"
+        )
+        reason = self.frozen.reasons.get(self._essay.id if self._essay else "")
+        self.edit_text.setEnabled(self._essay is not None and not reason)
+        self.edit_text.setToolTip(tooltip(f"Frozen: {reason}." if reason else ""))
+
+    def _choose(self) -> None:
+        limits = {"count": self.count.value(), "max_words": self.max_words.value()}
+        edit = partial(choose_essays, prompt_ids=[self.prompt.currentData()], **limits)
+        self.workspace.edit_study_slowly("Choose essays", edit)
+
+    def _move(self, title: str, add: list[str], remove: list[str]) -> None:
+        self.edit(title, lambda study: study.with_choice(add, remove))
+
+    def _practise(self) -> None:
+        (id,) = self.others.selected_ids
+        self.edit("Change the practice essay", lambda study: study.with_practice("" if id == study.practice_id else id))
+
+    def _edit_text(self) -> None:
+        if self._essay:
+            DisplayedTextDialog(self.workspace, self, self._essay).open()

@@ -1,0 +1,60 @@
+"""What the tabs of the Study screen have in common."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+
+from gazelab.domain.study import Study
+from gazelab.store.frozen import Frozen
+from gazelab.store.session import read_sessions
+from gazelab.workflows.study import Edit
+from gazelab_ui.shell.controls import EmptyState, primary_button
+from gazelab_ui.shell.workspace import Workspace
+
+
+class StudyPage(QStackedWidget):
+    """Shows `content`, or `empty` while there is nothing to put in it."""
+
+    def __init__(self, workspace: Workspace, empty: QWidget | None = None) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.frozen = Frozen.by([])
+        self.content = QWidget()
+        self.empty = empty or EmptyState(
+            "No essays yet",
+            "Import your essays first. This page then fills in.",
+            primary_button("Go to Essays", lambda: workspace.go("Study", "Essays")),
+        )
+        self.addWidget(self.content)
+        self.addWidget(self.empty)
+        workspace.watch(self, self._refresh)
+
+    def show_study(self, study: Study) -> bool:
+        """Fill `content`, and say whether there was anything to show."""
+        raise NotImplementedError
+
+    def edit(self, title: str, edit: Edit) -> bool:
+        done = self.workspace.edit_study(title, edit)
+        if not done:
+            self._refresh()  # puts back the value that was refused
+        return done
+
+    def _refresh(self) -> None:
+        if study := self.workspace.study:
+            with self.workspace.reporting():
+                self.frozen = Frozen.by(read_sessions(study.folder))
+            self.setCurrentWidget(self.content if self.show_study(study) else self.empty)
+
+
+class PromptChooser(QComboBox):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Prompt", minimumContentsLength=12)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    def show_prompts(self, study: Study) -> None:
+        """Keeps the choice, and emits nothing."""
+        chosen = self.currentData()
+        with QSignalBlocker(self):
+            self.clear()
+            for id in study.prompts:
+                self.addItem(f"Prompt {id}", id)
+            self.setCurrentIndex(max(0, self.findData(chosen)))

@@ -1,0 +1,65 @@
+"""Replace marks such as @CAPS1 in the text that readers see."""
+
+import pandas as pd
+from PySide6.QtWidgets import QLineEdit
+
+from gazelab.domain.placeholders import Placeholder, find_placeholders
+from gazelab.domain.study import Study
+from gazelab.workflows.study import fill_placeholders
+from gazelab_ui.shell.controls import Banner, EmptyState, column, heading, hint, lay_out, primary_button, row
+from gazelab_ui.shell.frame_view import FrameView
+from gazelab_ui.shell.workspace import Workspace
+from gazelab_ui.study.page import StudyPage
+from gazelab_ui.study.preview import EssayPreview
+
+
+class PlaceholdersPage(StudyPage):
+    def __init__(self, workspace: Workspace) -> None:
+        empty = EmptyState(
+            "No placeholders to replace",
+            "Anonymised essays hold marks such as @CAPS1, which would catch a reader's eye. "
+            "Any in the chosen essays are listed here.",
+        )
+        super().__init__(workspace, empty)
+        self._found: list[Placeholder] = []
+        self.table, self._preview, self._title, self._lock = FrameView(), EssayPreview(), heading(), Banner()
+        self.table.setSelectionMode(FrameView.SelectionMode.SingleSelection)
+        self.words = QLineEdit(placeholderText="The words that it stands for", accessibleName="Replacement")
+        self.replace = primary_button("Replace", self._replace)
+        self.words.returnPressed.connect(self.replace.click)
+        self.table.row_chosen.connect(self._show)
+        self.table.row_opened.connect(lambda: self.words.setFocus())
+        about = hint("Type the words and press Enter, and the next placeholder comes up. The original text is kept.")
+        side = column(
+            self._title, row(self.words, self.replace, grow=self.words), self._lock, self._preview, grow=self._preview
+        )
+        panes = row(self.table, side, grow=side)
+        panes.setStretch(0, 1)
+        panes.setSpacing(16)
+        lay_out(self.content, about, panes, grow=panes)
+
+    def show_study(self, study: Study) -> bool:
+        place = self.table.currentIndex().row()
+        self._found = find_placeholders(study.shown)
+        rows = [(found.essay_id, found.name, found.count, found.context) for found in self._found]
+        self.table.show_frame(pd.DataFrame(rows, columns=["Essay", "Placeholder", "Uses", "Where it first appears"]))
+        self.table.selectRow(min(max(place, 0), len(rows) - 1))
+        return bool(rows)
+
+    def _show(self, row: int) -> None:
+        found, study = self._found[row], self.workspace.study
+        self._title.setText(f"{found.name[:24]} in essay {found.essay_id[:24]}")
+        reason = self.frozen.reasons.get(found.essay_id)
+        self._lock.say(f"This essay is frozen: {reason}." if reason else "")
+        self.words.setEnabled(not reason)
+        self.replace.setEnabled(not reason)
+        if study:
+            self._preview.show_essay(study.essay(found.essay_id), study.settings)
+
+    def _replace(self) -> None:
+        if self.table.current_row is None:
+            return
+        found = self._found[self.table.current_row]
+        replacements = {found.name: self.words.text()}
+        if self.edit(f"Replace {found.name}", lambda study: fill_placeholders(study, found.essay_id, replacements)):
+            self.words.clear()

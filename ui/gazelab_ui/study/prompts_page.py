@@ -1,0 +1,82 @@
+"""Each prompt's question, rubric, source article and scale."""
+
+from dataclasses import replace
+from functools import partial
+
+from gazelab.domain.essay import Scale
+from gazelab.domain.study import Study
+from gazelab.formats.text import read_text
+from gazelab_ui.shell import controls
+from gazelab_ui.shell.controls import STRETCH, Banner, button, column, heading, label, lay_out, row
+from gazelab_ui.shell.workspace import Workspace
+from gazelab_ui.study.fields import Number, Paragraphs
+from gazelab_ui.study.page import PromptChooser, StudyPage
+
+_PARTS = {
+    "question": ("Question", "What the writers were asked. Readers see it before this prompt's essays."),
+    "rubric": ("Rubric", "What each score means. Readers can look at it again between essays."),
+    "article": ("Source article", "The text that the writers had read, if there was one."),
+}
+_MAX_TEXT_BYTES = 1_000_000
+
+
+class PromptsPage(StudyPage):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._id = ""  # the prompt whose texts are in the fields
+        self.prompt, self._lock = PromptChooser(), Banner()
+        self.minimum, self.maximum, self.step = Number(), Number(), Number(low=0)
+        # A scale is seldom valid while it is half typed, so it alone waits for a button.
+        self.set_scale = button("Save the scale", self._set_scale, "primary")
+        self.texts = {part: Paragraphs(about) for part, (_, about) in _PARTS.items()}
+        boxes = {}
+        for part, field in self.texts.items():
+            field.setAccessibleName(_PARTS[part][0])
+            field.edited.connect(partial(self._set_text, part))
+            load = button("Load a text file…", partial(self._load, part), "link")
+            boxes[part] = column(row(heading(_PARTS[part][0]), STRETCH, load), field)
+        scale = []
+        for words, number in (("Scored from", self.minimum), ("to", self.maximum), ("in steps of", self.step)):
+            number.setAccessibleName(words)
+            number.setFixedWidth(72)
+            number.lineEdit().textEdited.connect(self._offer_scale)
+            number.edited.connect(self._offer_scale)
+            scale += [label(words, wrap=False), number]
+        left = column(boxes["question"], boxes["rubric"], grow=boxes["rubric"])
+        panes = row(left, boxes["article"], grow=left)
+        panes.setStretch(1, 1)
+        panes.setSpacing(16)
+        lay_out(self.content, row(self.prompt, *scale, self.set_scale), self._lock, panes, grow=panes)
+        self.prompt.currentIndexChanged.connect(lambda: workspace.study and self.show_study(workspace.study))
+
+    def show_study(self, study: Study) -> bool:
+        self.prompt.show_prompts(study)
+        if not study.prompts:
+            return False
+        prompt = study.prompt(self.prompt.currentData())
+        self._id = prompt.id
+        for part, field in self.texts.items():
+            field.show_value(getattr(prompt, part))
+        reader = self.frozen.real_reader
+        for number, value in zip((self.minimum, self.maximum, self.step), vars(prompt.scale).values(), strict=True):
+            number.show_value(value)
+            number.setEnabled(not reader)
+        self.set_scale.setEnabled(False)
+        self._lock.say(reader and f"The scales are frozen: reader {reader} has been recorded with them.")
+        return True
+
+    def _offer_scale(self) -> None:
+        self.set_scale.setEnabled(True)
+
+    def _set_scale(self) -> None:
+        ends = self.minimum.value(), self.maximum.value(), self.step.value()
+        self.edit("Change the scale", lambda s: s.with_prompt(replace(s.prompt(self._id), scale=Scale(*ends))))
+
+    def _set_text(self, part: str, text: str) -> None:
+        changes = {part: text.strip()}
+        self.edit(f"Edit the {part}", lambda s: s.with_prompt(replace(s.prompt(self._id), **changes)))  # type: ignore[arg-type]
+
+    def _load(self, part: str) -> None:
+        if file := controls.choose_file(self, f"Choose the {part}", "Text files (*.txt *.md);;All files (*)"):
+            with self.workspace.reporting():
+                self._set_text(part, read_text(file, _MAX_TEXT_BYTES))

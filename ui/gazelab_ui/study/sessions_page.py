@@ -1,0 +1,86 @@
+"""The study's sessions: withdraw a reader, or merge those of another computer."""
+
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+from PySide6.QtWidgets import QWidget
+
+from gazelab.domain.errors import GazelabError
+from gazelab.domain.study import Study
+from gazelab.store.frozen import mismatches
+from gazelab.store.session import SESSIONS_FOLDER, Session, read_session
+from gazelab.workflows.merge import merge
+from gazelab.workflows.withdraw import reader_ids, withdraw
+from gazelab_ui.shell import controls
+from gazelab_ui.shell.controls import Banner, EmptyState, button, hint, lay_out, primary_button, row
+from gazelab_ui.shell.frame_view import FrameView
+from gazelab_ui.shell.workspace import Workspace
+from gazelab_ui.study.page import StudyPage
+
+_MERGE = "Merge from another computer…"
+
+
+def merge_sessions(workspace: Workspace, parent: QWidget) -> None:
+    def announce(readers: list[str]) -> None:
+        workspace.noticed.emit(f"Merged {', '.join(readers)}.")
+        workspace.data_changed.emit()
+
+    study = workspace.study
+    if study and (source := controls.choose_folder(parent, "Choose the other computer's copy of the study")):
+        workspace.run("Merging", partial(merge, study.folder, source, None), announce)
+
+
+def _readable(folder: Path) -> Session | None:
+    """A reader whose session is damaged is still listed, so that they can be withdrawn."""
+    try:
+        return read_session(folder)
+    except GazelabError:
+        return None
+
+
+class SessionsPage(StudyPage):
+    def __init__(self, workspace: Workspace) -> None:
+        empty = EmptyState(
+            "Nobody has read yet",
+            "Record a reader, or bring in sessions that were recorded with a copy of this study.",
+            primary_button("Go to Record", lambda: workspace.go("Record")),
+            button(_MERGE, lambda: merge_sessions(workspace, self)),
+        )
+        super().__init__(workspace, empty)
+        self.table, self._changed = FrameView(), Banner("bad")
+        self.table.setSelectionMode(FrameView.SelectionMode.SingleSelection)
+        self.merge = button(_MERGE, lambda: merge_sessions(workspace, self))
+        self.withdraw = button("Withdraw the reader…", self._withdraw)
+        self.table.row_chosen.connect(lambda: self.withdraw.setEnabled(True))
+        about = hint("To record on two computers, copy the study's folder, and give each reader a different id.")
+        lay_out(self.content, row(about, self.merge, self.withdraw, grow=about), self._changed, self.table)
+
+    def show_study(self, study: Study) -> bool:
+        sessions = {id: _readable(study.folder / SESSIONS_FOLDER / id) for id in reader_ids(study.folder)}
+        rows = [
+            (id, s.source, f"{len(s.trials)} of {len(s.order)}", s.profile.first_language)
+            if s
+            else (id, "", "unreadable", "")
+            for id, s in sessions.items()
+        ]
+        self.table.show_frame(pd.DataFrame(rows, columns=["Reader", "Gaze source", "Trials", "First language"]))
+        self.withdraw.setEnabled(False)
+        changes = mismatches(study, [session for session in sessions.values() if session])
+        self._changed.say(f"The study's files were changed after reading: {'; '.join(changes[:5])}." if changes else "")
+        return bool(rows)
+
+    def _withdraw(self) -> None:
+        study, row = self.workspace.study, self.table.current_row
+        if study is None or row is None:
+            return
+        reader = str(self.table.frame["Reader"].iloc[row])
+        detail = (
+            "Their profile, recordings, scores and justifications are deleted. This cannot be undone.\n\n"
+            "Earlier exports, backups and the tracker's host computer are not touched."
+        )
+        if controls.confirm(self, f"Withdraw reader {reader}?", detail, "Delete their data"):
+            self.workspace.undo_stack.clear()  # a step could write the reader's edits back
+            job = self.workspace.run("Withdrawing", lambda progress: withdraw(study.folder, reader))
+            job.succeeded.connect(lambda: self.workspace.noticed.emit(f"Withdrew reader {reader}."))
+            job.ended.connect(self.workspace.data_changed)
