@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from gazelab.domain.gaze import Gaze, InputOptions
 from gazelab.domain.progress import Progress, silent
 from gazelab.formats import edf
 from gazelab.formats.areas import with_areas
-from gazelab.formats.asc import read_asc, read_trial_samples
+from gazelab.formats.asc import AscFile, recorded_gaze
 from gazelab.formats.dataviewer import read_report
 from gazelab.store.gaze import study_gaze
 from gazelab.store.session import read_sessions
@@ -36,8 +36,10 @@ def is_recording(path: Path) -> bool:
         return file.read(40).removeprefix(b"\xef\xbb\xbf").startswith((b"** CONVERTED", b"** DATE", b"MSG\t"))
 
 
-def recording_text(path: Path) -> AbstractContextManager[Path]:
-    return edf.as_text(path) if path.suffix.lower() == ".edf" else nullcontext(path)
+@contextmanager
+def open_recording(path: Path, options: InputOptions = DEFAULTS) -> Iterator[AscFile]:
+    with edf.as_text(path) if path.suffix.lower() == ".edf" else nullcontext(path) as text:
+        yield AscFile(text, options, name=path)
 
 
 def load_gaze(
@@ -55,8 +57,8 @@ def load_gaze(
         gaze = _study_gaze(path, correct_lines, cleaning)
         return with_areas(gaze, options.areas) if options.areas else gaze
     if is_recording(path):
-        with recording_text(path) as text:
-            gaze = read_asc(text, options, name=path)
+        with open_recording(path, options) as file:
+            gaze = recorded_gaze(file, own_areas=not options.areas)
     else:
         gaze = read_report(path)
     gaze = with_areas(gaze, options.areas) if options.areas else gaze
@@ -84,5 +86,5 @@ def load_samples(path: Path, options: InputOptions = DEFAULTS) -> Iterator[tuple
     They are those of the reading period and the eye in use, timed like the trial's events.
     """
     if is_recording(path):
-        with recording_text(path) as text:
-            yield from read_trial_samples(text, options, name=path)
+        with open_recording(path, options) as file:
+            yield from file.trial_samples()

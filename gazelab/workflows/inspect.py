@@ -8,13 +8,14 @@ from pathlib import Path
 
 from gazelab.domain.errors import GazelabError
 from gazelab.domain.gaze import READER, Eye, InputOptions
-from gazelab.formats.asc import RecordingCounts, count_asc
+from gazelab.domain.progress import Progress, Step, silent
+from gazelab.formats.asc import RecordingCounts, count_recording, usual_messages
 from gazelab.formats.dataviewer import read_report
 from gazelab.formats.essays import read_essays
 from gazelab.formats.tables import Column, read_table
 from gazelab.store.session import read_sessions
 from gazelab.store.study import open_study
-from gazelab.workflows.inputs import is_recording, recording_text
+from gazelab.workflows.inputs import is_recording, open_recording
 
 _REPORT_HEADERS = [Column(name, required=False) for name in ("IA_ID", "CURRENT_FIX_DURATION", "CURRENT_FIX_START")]
 
@@ -51,8 +52,8 @@ class Inspection:
 def inspect(path: Path, eye: Eye | None = None) -> Inspection:
     with _warnings() as warnings:
         if is_recording(path):
-            with recording_text(path) as text:
-                return Inspection("recording", count_asc(text, InputOptions(eye=eye), name=path), warnings)
+            with open_recording(path, InputOptions(eye=eye)) as file:
+                return Inspection("recording", count_recording(file), warnings)
         if path.is_dir():
             study, sessions = open_study(path), read_sessions(path)
             trials = sum(len(session.trials) for session in sessions)
@@ -65,6 +66,13 @@ def inspect(path: Path, eye: Eye | None = None) -> Inspection:
             return Inspection("report", counts, warnings)
         essays = read_essays(path)
         return Inspection("essays", EssayCounts(len(essays), len({essay.prompt_id for essay in essays})), warnings)
+
+
+def messages_of(path: Path, progress: Progress = silent) -> list[str]:
+    """The messages of a recording at which reading might start or end."""
+    progress(Step(f"Reading {path.name}", 0, 1))
+    with open_recording(path) as file:
+        return usual_messages(file)
 
 
 def _is_report(path: Path) -> bool:

@@ -18,6 +18,7 @@ from gazelab.domain.gaze import SESSION, TRIAL, Gaze, InputOptions
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.formats.areas import trial_names
 from gazelab.formats.table_writer import check_table_path, write_table
+from gazelab.workflows.bins import add_bins
 from gazelab.workflows.inputs import load_gaze
 
 log = logging.getLogger(__name__)
@@ -31,9 +32,11 @@ class ReportOptions:
     reading: InputOptions = field(default_factory=InputOptions)
     correct_lines: bool = False
     cleaning: CleaningSettings | None = None  # None leaves a file uncleaned, and a study as its settings say
+    bins: bool = False
 
     def __post_init__(self) -> None:
         require(self.level in LEVELS, f"There is no level '{self.level}'. Choose from {', '.join(LEVELS)}.")
+        require(self.level == "words" or not self.bins, "Only a report of words can have bins.")
 
 
 def asked_cleaning(
@@ -73,7 +76,8 @@ def report(
             gaze = replace(gaze, areas=gaze.areas.assign(line=word_lines(gaze.areas)))
         reports.append(LEVELS[options.level](gaze))
     progress(Step("Writing the report", len(inputs), len(inputs)))
-    return pd.concat(reports, ignore_index=True)
+    table = pd.concat(reports, ignore_index=True)
+    return add_bins(table) if options.bins else table
 
 
 def write_report(inputs: Sequence[Path], output: Path, options: ReportOptions, progress: Progress = silent) -> int:

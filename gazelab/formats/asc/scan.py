@@ -3,21 +3,23 @@
 import math
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from gazelab.domain.errors import file_error
+from gazelab.domain.events import Blink, Fixation, Saccade
 from gazelab.domain.gaze import Eye
 from gazelab.formats.asc.chunks import Chunk, read_chunks
 from gazelab.formats.notes import Notes
 from gazelab.formats.text import decode, require_file
 
 MAX_BYTES = 20_000_000_000
-EVENT_WIDTHS = {"FIX": 6, "SACC": 9, "BLINK": 3}  # the fields of each class in domain.events
-_EVENT_NAMES = {"FIX": "fixation", "SACC": "saccade", "BLINK": "blink"}
+EVENT_KINDS = {"FIX": Fixation, "SACC": Saccade, "BLINK": Blink}
+_EVENT_WIDTHS = {key: len(fields(kind)) for key, kind in EVENT_KINDS.items()}
+_EVENT_NAMES = {key: kind.__name__.lower() for key, kind in EVENT_KINDS.items()}
 _EYES = {"L": Eye.LEFT, "R": Eye.RIGHT}
 _MESSAGE = re.compile(r"MSG\s+(\d+(?:[.,]\d+)?)(?:\s+(?:([-+]?\d{1,9})\s+(?=\S))?(.*))?", re.DOTALL)
 _CALIBRATION_FIGURES = re.compile(r"[-+\d.,eE\s]+")
@@ -45,7 +47,8 @@ class Recording:
     px_per_deg: tuple[float, float] = (math.nan, math.nan)
     href_events: bool = False
     event_resolution: bool = False
-    # By "FIX", "SACC" or "BLINK", and eye: rows with the fields of that class in domain.events.
+    detected: bool = False  # its events come from its samples, not from the tracker
+    # By a key of EVENT_KINDS and an eye: rows with the fields of that class.
     events: defaultdict[tuple[str, Eye], list[list[float]]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -137,7 +140,7 @@ class _Scanner:
         self.scan.counts[keyword] += 1
         if keyword == "MSG":
             self._message(line, text)
-        elif keyword[1:] in EVENT_WIDTHS and keyword[0] in "SE":
+        elif keyword[1:] in EVENT_KINDS and keyword[0] in "SE":
             self._event(line, keyword, cells)
         elif keyword == "START":
             self._start(line, cells)
@@ -237,7 +240,7 @@ class _Scanner:
 
 def _event_row(kind: str, values: list[float], recording: Recording) -> list[float]:
     start_ms, end_ms, duration_ms, *rest = values
-    width = EVENT_WIDTHS[kind] - 3
+    width = _EVENT_WIDTHS[kind] - 3
     if recording.href_events:  # head-referenced values come first, then the usual ones
         rest = rest[-(width + 2 * recording.event_resolution) :]
     interval_ms = 1000 / recording.rate_hz if recording.rate_hz > 0 else 1

@@ -39,6 +39,15 @@ class Trial:
     def end_ms(self) -> float:
         return max(self.start_ms, min(self.to_ms, self.recordings[-1].end_ms))
 
+    def windows(self) -> list[tuple[float, float]]:
+        """The reading period, without the spells in which the text was hidden."""
+        bounds = [self.from_ms]
+        for shown_ms, page in self.pages:
+            if (page == 0) == (len(bounds) % 2 == 1):
+                bounds.append(max(shown_ms, self.from_ms))
+        spans = zip(bounds[0::2], [*bounds[1::2], math.inf], strict=False)
+        return [(start, min(end, self.to_ms)) for start, end in spans if start < min(end, self.to_ms)]
+
     def page_at(self, times_ms: NDArray[np.float64]) -> NDArray[np.int64]:
         shown_ms, pages = zip((-math.inf, 1), *self.pages, strict=True)
         return np.array(pages)[np.searchsorted(shown_ms, times_ms, "right") - 1]

@@ -33,14 +33,13 @@ def inspect(
         print(json.dumps({**facts, "warnings": found.warnings}, indent=2))
         return
     for name, value in facts.items():
-        shown = (
-            ", ".join(map(str, value))
-            if isinstance(value, list)
-            else round(value, 1)
-            if isinstance(value, float)
-            else value
-        )
-        print(f"{name.replace('_', ' '):<18}{'none' if shown in (None, '') else shown}")
+        print(f"{name.replace('_', ' '):<18}{_shown(value)}")
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_shown, value)) or "none"
+    return "none" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
 @commands.command()
@@ -60,6 +59,7 @@ def report(
     ] = None,
     short_ms: Annotated[float | None, typer.Option(help="Discard fixations of this duration or less.")] = None,
     long_ms: Annotated[float | None, typer.Option(help="Discard fixations of this duration or more.")] = None,
+    bins: Annotated[bool, typer.Option("--bins", help="Add each reader's bins, as `gazelab bin` does.")] = False,
     eye: EyeName = None,
     start_message: Annotated[str | None, typer.Option(help="In a recording, reading starts at this message.")] = None,
     end_message: Annotated[str | None, typer.Option(help="In a recording, reading ends at this message.")] = None,
@@ -69,7 +69,7 @@ def report(
     from gazelab.workflows.report import ReportOptions, asked_cleaning, write_report
 
     reading = InputOptions(areas, Eye(eye) if eye else None, start_message, end_message)
-    options = ReportOptions(level, reading, correct_lines, asked_cleaning(clean, blinks, short_ms, long_ms))
+    options = ReportOptions(level, reading, correct_lines, asked_cleaning(clean, blinks, short_ms, long_ms), bins)
     with progress_bar() as progress:
         write_report(inputs, output, options, progress)
 

@@ -1,0 +1,72 @@
+import pandas as pd
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from gazelab_ui.review.report_dialog import ReportDialog
+from gazelab_ui.shell.workspace import Workspace
+
+
+@pytest.fixture
+def workspace():
+    return Workspace()
+
+
+@pytest.fixture
+def dialog(qtbot, workspace):
+    made = ReportDialog(workspace)
+    qtbot.addWidget(made)
+    made.show()
+    return made
+
+
+def drop(dialog, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    dialog.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *held))
+
+
+def test_a_dropped_recording_gives_the_report_that_the_command_gives(
+    qtbot, workspace, dialog, reference, gazelab, tmp_path
+):
+    recording = reference / "asc/bino1000.asc"
+    assert not dialog.save.isEnabled()
+    drop(dialog, recording, recording)
+    qtbot.waitUntil(lambda: not workspace.jobs, timeout=60_000)
+    dialog.start.setCurrentIndex(dialog.start.findText("Target_display"))
+    dialog.level.setCurrentText("Fixation")
+    dialog.eye.setCurrentText("Left")
+    dialog.clean.setChecked(True)
+    with qtbot.waitSignal(dialog.accepted, timeout=60_000):
+        dialog.write(tmp_path / "window.tsv")
+    options = "--level", "fixations", "--eye", "left", "--start-message", "Target_display", "--clean"
+    gazelab("report", recording, *options, "-o", "command.tsv")
+    assert (tmp_path / "window.tsv").read_bytes() == (tmp_path / "command.tsv").read_bytes()
+
+
+def test_after_a_refusal_the_dialog_stays_open_to_be_put_right(qtbot, workspace, dialog, tmp_path):
+    (tmp_path / "gaze.csv").write_text("TRIAL_INDEX,CURRENT_FIX_DURATION,CURRENT_FIX_X,CURRENT_FIX_Y\n1,200,5,5\n")
+    (tmp_path / "words.ias").write_text("RECTANGLE 1 0 0 9 9 word\n")
+    drop(dialog, tmp_path / "gaze.csv")
+    assert not dialog.eye.isEnabled()
+    with qtbot.waitSignal(workspace.failed, timeout=60_000) as failure:
+        dialog.write(tmp_path / "words.tsv")
+    assert "no interest areas" in failure.args[0]
+    assert dialog.isVisible() and dialog.save.isEnabled()
+
+    drop(dialog, tmp_path / "words.ias")
+    dialog.bins.setChecked(True)
+    with qtbot.waitSignal(dialog.accepted, timeout=60_000):
+        dialog.write(tmp_path / "words.tsv")
+    assert pd.read_csv(tmp_path / "words.tsv", sep="\t").loc[0, ["IA_DWELL_TIME", "BIN_RC"]].tolist() == [200, 1]
+
+
+def test_the_open_study_is_offered_and_can_be_removed(qtbot, workspace, sample):
+    workspace.open(sample)
+    dialog = ReportDialog(workspace)
+    qtbot.addWidget(dialog)
+    assert dialog.inputs == [sample]
+    dialog.files.selectAll()
+    dialog.remove.click()
+    assert dialog.inputs == [] and not dialog.save.isEnabled()
