@@ -94,10 +94,9 @@ def while_reading(events: pd.DataFrame, attempts: Sequence[Attempt]) -> pd.DataF
     at = np.where(shown[at], at, np.minimum(at + 1, len(moments) - 1))  # begun out of sight: wait for the text
     hidden = np.flatnonzero(~shown)
     first, last = np.maximum(start, times[at]), np.minimum(end, times[hidden[np.searchsorted(hidden, at)]])
-    cut = np.nan_to_num(first - start) + np.nan_to_num(end - last)
-    clipped = events.assign(
-        start_ms=first - zero, end_ms=last - zero, duration_ms=events["duration_ms"] - cut, page=pages[at]
-    )
+    # As in Data Viewer, one that is cut short lasts until that moment, with no sample added.
+    duration = np.where(last < end, last - first, events["duration_ms"] - np.nan_to_num(first - start))
+    clipped = events.assign(start_ms=first - zero, end_ms=last - zero, duration_ms=duration, page=pages[at])
     return clipped[shown[at] & ~(first > last)]
 
 

@@ -54,9 +54,12 @@ def recorded_gaze(study: Study, sessions: Sequence[Session]) -> Gaze:
     attempts, notes = [attempt for _, attempt, _ in trials], [own or ImportNotes() for *_, own in trials]
     fixations, saccades, blinks = read_event_tables([recording_files(attempt) for attempt in attempts])
     fixations["area_id"] = _per_row(fixations["trial"], [own.fixation_words for own in notes], attempts)
+    pages = pd.Series(_per_row(fixations["trial"], [own.fixation_pages for own in notes], attempts), fixations.index)
+    fixations = while_reading(fixations, attempts)
+    fixations["page"] = pages[fixations.index].fillna(fixations["page"])
     return Gaze(
         pd.DataFrame([_trial_row(study, *trial) for trial in trials]).astype({columns.MISSING: "str", OVERRIDE: "str"}),
-        while_reading(fixations, attempts),
+        fixations,
         _areas(study, attempts, notes),
         while_reading(saccades, attempts),
         while_reading(blinks, attempts),
@@ -68,7 +71,7 @@ def _trial_row(study: Study, session: Session, attempt: Attempt, notes: ImportNo
     filled = is_filled(attempt)
     data_loss = notes.data_loss if notes and filled else attempt.data_loss
     lossy = (data_loss or 0) > study.settings.cleaning.max_data_loss
-    recorded_here = filled or notes is None
+    rate_hz = notes.sample_rate_hz if notes and not filled else session.conditions.tracker.sample_rate_hz
     validation = attempt.validation
     numbers = {
         columns.VALIDATION_ERROR: validation and validation.mean_error_deg,
@@ -76,7 +79,7 @@ def _trial_row(study: Study, session: Session, attempt: Attempt, notes: ImportNo
         columns.DATA_LOSS: data_loss,
         columns.PERIOD_START: attempt.onsets[0][1] if attempt.onsets else None,
         columns.PERIOD_END: attempt.end_ms,
-        columns.SAMPLE_RATE: session.conditions.tracker.sample_rate_hz if recorded_here else None,
+        columns.SAMPLE_RATE: rate_hz,
     }
     return {
         columns.SESSION: session.reader_id,

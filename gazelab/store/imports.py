@@ -20,7 +20,9 @@ class ImportNotes:
     data_loss: float | None = None  # of a filled trial
     missing_reason: str = ""
     reread: bool = False
+    sample_rate_hz: float | None = None
     fixation_words: Sequence[float] = ()  # for each fixation, the word that the source put it on, or NaN
+    fixation_pages: Sequence[float] = ()  # a report may give these with no times
     measures: Mapping[str, Sequence[float]] = field(default_factory=dict)  # for each word, where there are no fixations
 
 
@@ -55,7 +57,9 @@ def read_notes(attempt: Attempt) -> ImportNotes | None:
             None if saved.data_loss is None else float(saved.data_loss),
             str(saved.missing_reason),
             bool(saved.reread),
+            None if saved.sample_rate_hz is None else float(saved.sample_rate_hz),
             [float(word) for word in saved.fixation_words],
+            [int(page) for page in saved.fixation_pages],
             {name: [float(value) for value in values] for name, values in saved.measures.items()},
         )
     except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -22,6 +22,30 @@ Reader = Annotated[str, typer.Option(help="The reader's id.")]
 AnyReader = Annotated[str | None, typer.Option(help="Only this reader.")]
 Trial = Annotated[int, typer.Option(help="The trial's TRIAL_INDEX.")]
 Fixations = Annotated[str, typer.Option(help="By CURRENT_FIX_INDEX, such as 3,7-9.")]
+
+
+@commands.command("import")
+def import_command(
+    study: Path,
+    files: Annotated[list[Path], typer.Argument(help=".asc or .edf files, or fixation or interest-area reports.")],
+    reader: Annotated[str | None, typer.Option(help="Whose they are. Otherwise taken from the files.")] = None,
+    areas: Annotated[Path | None, typer.Option(help="An .ias file or a table, in place of the files' own.")] = None,
+    essay_variable: Annotated[str | None, typer.Option(help="The trial variable with the essay's id.")] = None,
+    score_variable: Annotated[str | None, typer.Option(help="The trial variable with the reader's score.")] = None,
+    eye: Annotated[Literal["left", "right"] | None, typer.Option(help="Of a two-eye recording.")] = None,
+    start_message: Annotated[str | None, typer.Option(help="Reading starts at this message.")] = None,
+    end_message: Annotated[str | None, typer.Option(help="Reading ends at this message.")] = None,
+) -> None:
+    """Add recordings or reports made elsewhere, or fill a gap in a trial from its EDF."""
+    from gazelab.domain.gaze import Eye, InputOptions
+    from gazelab.workflows.importing import ImportOptions, import_files
+
+    reading = InputOptions(areas, Eye(eye) if eye else None, start_message, end_message)
+    with progress_bar() as progress:
+        result = import_files(
+            _open(study), files, ImportOptions(reader, essay_variable, score_variable, reading), progress
+        )
+    print(result.summary)
 
 
 @commands.command()
