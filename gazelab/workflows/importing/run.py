@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from gazelab.domain.errors import GazelabError, require
 from gazelab.domain.events import Samples
 from gazelab.domain.gaze import PERIOD_START
@@ -65,6 +67,10 @@ def _require_distinct(study: Study, readers: Sequence[str]) -> None:
         require(other == id, f"The reader id {id} is too like {other}. Import it as {other}, or under another id.")
 
 
+def _later(samples: Samples, by_ms: float) -> Samples:
+    return samples + np.array([by_ms, 0, 0, 0])
+
+
 class _Import:
     def __init__(self, study: Study, options: ImportOptions, staging: Path, progress: Progress, total: int) -> None:
         self._study, self._options, self._staging = study, options, staging
@@ -117,9 +123,9 @@ class _Import:
         for trial, samples in self._samples([*places, *filled]):
             if trial in places:
                 files, zero_ms = places[trial]
-                files.append(samples + [zero_ms, 0, 0, 0], ())
+                files.append(_later(samples, zero_ms), ())
             else:
-                filled[trial].samples.append(samples + [trial.number(PERIOD_START), 0, 0, 0])
+                filled[trial].samples.append(_later(samples, trial.number(PERIOD_START)))
         for staged in self._sessions:
             staged.move_in()
         for _, filling in self.fillings:

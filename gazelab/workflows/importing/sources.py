@@ -49,7 +49,7 @@ class SourceTrial:
     @property
     def has_every_area(self) -> bool:
         """A fixation report names only the areas that were fixated."""
-        return not self.areas["fixated_only"].all()
+        return len(self.areas) > 0 and "fixated_only" not in self.areas
 
     @property
     def duration_ms(self) -> float:

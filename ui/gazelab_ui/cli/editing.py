@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gazelab.domain.errors import require
+from gazelab_ui.cli.analysis import EyeName
 from gazelab_ui.cli.terminal import Output, listed, progress_bar
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def import_command(
     areas: Annotated[Path | None, typer.Option(help="An .ias file or a table, in place of the files' own.")] = None,
     essay_variable: Annotated[str | None, typer.Option(help="The trial variable with the essay's id.")] = None,
     score_variable: Annotated[str | None, typer.Option(help="The trial variable with the reader's score.")] = None,
-    eye: Annotated[Literal["left", "right"] | None, typer.Option(help="Of a two-eye recording.")] = None,
+    eye: EyeName = None,
     start_message: Annotated[str | None, typer.Option(help="Reading starts at this message.")] = None,
     end_message: Annotated[str | None, typer.Option(help="Reading ends at this message.")] = None,
 ) -> None:
