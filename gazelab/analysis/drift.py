@@ -19,6 +19,7 @@ _CARRY_OVER = 0.7  # the share of one fixation's noise that the next inherits, a
 _FIRST_NOISE, _LEAST_NOISE = 0.14, 0.07
 _STRAY_SHARE, _STRAY_NOISE = 0.06, 0.35  # fixations that owe nothing to the one before, as around a blink
 _FIRST_JUMP_RATE = 0.004  # of changing line without a return sweep
+_OTHER_START = 0.2  # the chance of starting on any one line but the first, relative to the first
 _OFFSET_SD, _TILT_SD, _BEND_SD = 0.5, 0.4, 0.15  # how large each kind of drift is expected to be
 _OFF_TEXT_Y, _OFF_TEXT_X = 1.25, 4.0
 _EVIDENCE_SHARE = 0.2  # fixations are not independent, so a guess's lead in likelihood overstates its lead
@@ -150,7 +151,7 @@ class _Page:
 
         forward, backward = np.empty_like(error), np.ones_like(error)
         totals = np.empty((*error.shape[:2], 1))
-        reached = stray[0] * self.on_line[0] * np.where(np.arange(error.shape[2]) == 0, 1, 0.05)
+        reached = stray[0] * self.on_line[0] * np.where(np.arange(error.shape[2]) == 0, 1, _OTHER_START)
         for t in range(len(error)):
             if t:
                 reached = (forward[t - 1, :, None] @ steps[t - 1])[:, 0]

@@ -74,8 +74,13 @@ class EssayWords:
         for area, word in enumerate(words):
             if plain[area]:
                 before = word
-            elif not leading[area] and before != NO_WORD:
-                before += self._plain[before + 1 : before + 2] == [""]
+            elif leading[area]:
+                continue
+            elif before != NO_WORD and self._plain[before + 1 : before + 2] == [""]:
+                words[area] = before = before + 1
+            elif area and leading[area - 1]:
+                leading[area] = True
+            else:
                 words[area] = before
         for area in reversed(range(len(words) - 1)):
             if leading[area]:

@@ -44,7 +44,7 @@ def _whole_lines(files: AttemptFiles) -> bytes:
 def _checked_lines(files: AttemptFiles) -> bytes:
     """The slow way, which passes over what a crash cut short and names the line of any other damage."""
     entries = ({"kind": type(event).__name__.lower(), **vars(event)} for event in files.events())
-    text = "".join(json.dumps(entry) + "\n" for entry in entries).encode()
+    text = "".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in entries).encode()
     try:
         _parsed([text])
     except pa.ArrowInvalid as error:
@@ -54,7 +54,7 @@ def _checked_lines(files: AttemptFiles) -> bytes:
 
 def _parsed(texts: Sequence[bytes]) -> pa.Table:
     """Raises ArrowInvalid unless every line is a known event."""
-    text = b"".join(texts)
+    text = b"".join(texts).replace(b":NaN", b":null")  # Arrow reads strict JSON
     if not text:
         return _SCHEMA.empty_table()
     options = pyarrow.json.ParseOptions(explicit_schema=_SCHEMA, unexpected_field_behavior="error")

@@ -114,7 +114,7 @@ def _check_level(path: Path, gaze: Gaze, level: str) -> None:
         if areas.empty:
             raise file_error(path, "no interest areas were found for it. Give them with --areas.")
         placed = (fixations["x_px"] + fixations["y_px"]).notna().any() and areas["left"].notna().any()
-        if len(fixations) and not placed and fixations["area_id"].isna().all():
+        if len(fixations) and not placed and fixations["area_id"].isna().all() and not path.is_dir():
             raise file_error(
                 path,
                 "its fixations cannot be placed on words. That needs CURRENT_FIX_X and CURRENT_FIX_Y with the "

@@ -2,7 +2,8 @@ import pytest
 
 from gazelab.analysis.matching import EssayWords
 
-ESSAY = EssayWords(["Dear", "@CAPS1,", "I", "don’t", "think", "well-known", "books", "-", "any", "of", "them", "-", "should", "go."])
+TEXT = "Dear @CAPS1, I don’t think well-known books - any of them - should go."
+ESSAY = EssayWords(TEXT.split())
 
 
 @pytest.mark.parametrize(
@@ -10,7 +11,7 @@ ESSAY = EssayWords(["Dear", "@CAPS1,", "I", "don’t", "think", "well-known", "b
     [
         ("dear_ @caps1 i don't", [0, 1, 2, 3]),
         ("think well - known books - any", [4, 5, 5, 5, 6, 7, 8]),
-        ("D e a r _ @ C A P S 1 , _ I", [0, 0, 0, 0, 1, 0, 1, 1, 1, 1, 1, 1, 2, 2]),
+        ("D e a r _ @ C A P S 1 , _ I", [0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2]),
         ("Dear Maria, I dont think well-known books", [0, 1, 2, 3, 4, 5, 6]),
         ("Page 1 Dear @CAPS1, I don't think", [-1, -1, 0, 1, 2, 3, 4]),
         ("Dear_@CAPS1, I don't think", [-1, 2, 3, 4]),

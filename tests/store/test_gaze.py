@@ -4,7 +4,7 @@ import pytest
 
 from gazelab.analysis.measures import word_report
 from gazelab.domain.errors import GazelabError
-from gazelab.domain.events import Blink
+from gazelab.domain.events import Blink, Saccade
 from gazelab.store.gaze import study_gaze
 from gazelab.store.session import read_sessions
 from gazelab.workflows import edit
@@ -29,6 +29,11 @@ def test_only_the_time_with_text_in_view_counts(study):
     times = gaze.fixations[["start_ms", "end_ms", "duration_ms"]].to_numpy().tolist()
     assert times == [[0, 98, 100], [900, 1000, 100], [2000, 2098, 100], [3900, 4000, 100]]
     assert gaze.blinks.empty
+
+
+def test_a_saccade_into_a_blink_has_no_end(study):
+    record(begin(study), 1, "11", [Saccade(5100, 5200, 102, 10, 20, *[float("nan")] * 4)])
+    assert gaze_of(study).saccades[["start_x_px", "end_x_px"]].fillna(-1).to_numpy().tolist() == [[10, -1]]
 
 
 def test_only_the_visible_page_is_hit_and_a_page_never_shown_is_missing(study):

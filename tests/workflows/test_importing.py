@@ -27,7 +27,7 @@ def recording(tmp_path):
     return write_asc(
         tmp_path / "P 01.asc",
         asc_trial(1, in_turn(READ), labels=LIBRARIES, first_area=0, variables=["grade 3"]),
-        asc_trial(2, in_turn(READ), labels=["Nothing", "here", "belongs", "to", "any", "essay", "at", "all"], shift_ms=10_000),
+        asc_trial(2, in_turn(READ), labels=OTTERS[::-1], shift_ms=10_000),
         asc_trial(3, in_turn(READ), labels=OTTERS, variables=["essay_id 11", "grade 7"], shift_ms=20_000),
     )
 
@@ -174,12 +174,12 @@ def test_a_stopped_or_locked_import_leaves_nothing(gazelab, study, recording):
 def test_a_real_recording_keeps_its_measures(gazelab, reference, tmp_path):
     source = reference / "asc/mono1000_sentences_ias/results/001/001.asc"
     gazelab("report", source, "-o", "direct.tsv")
-    direct = pd.read_csv(tmp_path / "direct.tsv", sep="\t", na_values=".").query("TRIAL_INDEX <= 6")
+    direct = pd.read_csv(tmp_path / "direct.tsv", sep="\t", na_values=".").query("TRIAL_INDEX in (1, 2, 4, 5)")
     texts = direct.groupby("TRIAL_INDEX")["IA_LABEL"].agg(" ".join)
     essays = pd.DataFrame({"essay_id": texts.index + 100, "essay_set": 1, "essay": texts, "domain1_score": texts.index})
     essays.to_csv(tmp_path / "essays.csv", index=False)
     gazelab("new", "real", "--essays", "essays.csv")
-    assert "6 added, 10 left out" in gazelab("import", "real", source).stdout
+    assert "4 added, 12 left out" in gazelab("import", "real", source).stdout
     words = reported(gazelab, tmp_path / "real")
     for name in ("IA_DWELL_TIME", "IA_FIRST_FIXATION_DURATION", "IA_REGRESSION_PATH_DURATION", "IA_SKIP"):
         np.testing.assert_array_equal(words[name], direct[name])

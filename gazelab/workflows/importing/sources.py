@@ -74,6 +74,7 @@ class SourceTrial:
         for kind, table in ((Fixation, self.fixations), (Saccade, self.saccades), (Blink, self.blinks)):
             values = table[[own.name for own in fields(kind)]].to_numpy(float, copy=True)
             values[:, :2] += zero_ms
+            values = values[~np.isnan(values[:, 2])]  # a report with no times knows nothing of its saccades
             events += [kind(*own) for own in values.tolist()]
         return events
 
