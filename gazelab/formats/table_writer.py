@@ -1,17 +1,31 @@
-"""Write a table in the format that its extension names."""
+"""Write a table in the format that its extension names. The table reader gets every text back as it was."""
 
-import csv
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from gazelab.domain.errors import file_error
+from gazelab.domain.errors import GazelabError, file_error
 from gazelab.formats.atomic import atomic_file
+from gazelab.formats.cells import chunks, joined, number_text, spelled
+from gazelab.formats.formulas import guarded
+from gazelab.formats.workbook_writer import write_workbook
 
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx", ".parquet")
-_EXCEL_ROWS = 1_048_575
-_EXCEL_CELL_CHARACTERS = 32_767
+_BREAKS = re.compile(r"\r\n|[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+
+
+class TsvStyle(Enum):
+    """How a .tsv file holds awkward text. The other formats always hold it exactly."""
+
+    EXACT = "A cell with a tab, a line break or a quote is quoted."
+    ONE_LINE = "Tabs and line breaks become spaces, for programs that take each line as a row."
+    BARE = "As ONE_LINE, and only a cell that starts with a quote is quoted, as in ASAP's files."
 
 
 def check_table_path(path: Path) -> None:
@@ -20,64 +34,64 @@ def check_table_path(path: Path) -> None:
         raise file_error(path, f"end the name of a table with one of {', '.join(TABLE_SUFFIXES)}.")
 
 
-def write_table(table: pd.DataFrame, path: Path, missing: str = ".") -> None:
+def write_table(table: pd.DataFrame, path: Path, missing: str = ".", style: TsvStyle = TsvStyle.EXACT) -> None:
+    with staged_table(table, path, missing, style):
+        pass
+
+
+@contextmanager
+def staged_table(
+    table: pd.DataFrame, path: Path, missing: str = ".", style: TsvStyle = TsvStyle.EXACT
+) -> Iterator[None]:
+    """Write a table that takes its name only if the block succeeds, so that several files appear together."""
     check_table_path(path)
-    suffix = path.suffix.lower()
-    with atomic_file(path) as partial:
-        if suffix == ".parquet":
-            table.to_parquet(partial, index=False)
-        elif suffix == ".xlsx":
-            _check_fits_excel(table, path)
-            _write_workbook(table, partial, missing)
-        else:
-            # Without the mark, Excel opens a .csv in the system's old code page.
-            marked = suffix == ".csv" and not _is_ascii(table)
-            with partial.open("w", encoding="utf-8-sig" if marked else "utf-8", newline="") as file:
-                writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",", lineterminator="\n")
-                writer.writerow(table.columns)
-                writer.writerows(zip(*(_as_text(table[name], missing) for name in table), strict=True))
+    with atomic_file(path) as staged:
+        match path.suffix.lower():
+            case ".tsv":
+                _write_delimited(table, staged, "\t", missing, style)
+            case ".csv":
+                _write_delimited(table, staged, ",", missing, TsvStyle.EXACT)
+            case ".parquet":
+                _write_parquet(table, staged)
+            case ".xlsx":
+                try:
+                    write_workbook(table, staged, missing)
+                except GazelabError as error:
+                    raise file_error(path, str(error)) from error
+        yield
 
 
-def number_text(value: float) -> str:
-    """A number as short as it can be written, with no trailing ".0"."""
-    return f"{value:.12g}"
+def _write_delimited(table: pd.DataFrame, path: Path, delimiter: str, missing: str, style: TsvStyle) -> None:
+    with path.open("wb") as file:
+        # Without the mark, Excel opens a .csv in the system's old code page.
+        file.write(codecs.BOM_UTF8 * (delimiter == "," and not _is_ascii(table)))
+        file.writelines(delimited_lines(table, delimiter, missing, style))
 
 
-def _as_text(column: pd.Series, missing: str) -> list[str]:
-    codes, distinct = pd.factorize(column)  # a missing value has code -1, the last entry below
-    text = [number_text(value) if isinstance(value, float) else str(value) for value in distinct.tolist()]
-    return np.array([*text, missing], object)[codes].tolist()
+def delimited_lines(table: pd.DataFrame, delimiter: str, missing: str, style: TsvStyle) -> Iterator[bytes]:
+    """The header line in UTF-8, and then the rows, many at a time."""
+    awkward = re.compile('^ *"' if style is TsvStyle.BARE else '[\t\n\r"]' if delimiter == "\t" else '[\t\n\r",]')
 
+    def spell(value: object, is_label: bool = False) -> str:
+        if isinstance(value, float):
+            return number_text(value)
+        text = guarded(str(value) if style is TsvStyle.EXACT else _BREAKS.sub(" ", str(value)), is_label)
+        return '"' + text.replace('"', '""') + '"' if awkward.search(text) else text
 
-def _texts(table: pd.DataFrame) -> list[str]:
-    words = table.select_dtypes(exclude=["number", "bool"])
-    return [str(value) for name in words for value in words[name].dropna().unique()]
+    yield (delimiter.join(map(spell, table.columns)) + "\n").encode()
+    for _, columns in chunks(table):
+        parts = []
+        for name, column in columns:
+            parts += [spelled(column, partial(spell, is_label=name.endswith("LABEL")), missing), delimiter]
+        yield joined([*parts[:-1], "\n"])
 
 
 def _is_ascii(table: pd.DataFrame) -> bool:
-    return all(text.isascii() for text in [*table.columns, *_texts(table)])
+    texts = [column.dropna().unique() for _, column in table.select_dtypes(exclude=["number", "bool"]).items()]
+    return all(str(text).isascii() for column in (table.columns, *texts) for text in column)
 
 
-def _check_fits_excel(table: pd.DataFrame, path: Path) -> None:
-    if len(table) > _EXCEL_ROWS or any(len(text) > _EXCEL_CELL_CHARACTERS for text in _texts(table)):
-        raise file_error(path, "Excel cannot hold this many rows or this long a text. Use .tsv or .parquet.")
-
-
-def _write_workbook(table: pd.DataFrame, path: Path, missing: str) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet()
-
-    def cell(value: object) -> object:
-        if not isinstance(value, str):
-            return (missing or None) if pd.isna(value) else value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(lambda c: f"_x{ord(c[0]):04X}_", value))
-        text.data_type = "s"  # never a formula, whatever it starts with
-        return text
-
-    sheet.append([cell(name) for name in table.columns])
-    for row in table.itertuples(index=False):
-        sheet.append([cell(value) for value in row])
-    book.save(path)
+def _write_parquet(table: pd.DataFrame, path: Path) -> None:
+    # A Parquet column has one type, so numbers mixed with words are written as words.
+    mixed = [name for name, column in table.items() if pd.api.types.infer_dtype(column) in ("mixed", "mixed-integer")]
+    table.astype(dict.fromkeys(mixed, "string")).to_parquet(path, index=False)

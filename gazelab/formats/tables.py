@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from gazelab.domain.errors import GazelabError, file_error
 from gazelab.formats.delimited import Row, split_rows
+from gazelab.formats.formulas import unguarded
 from gazelab.formats.text import read_text, require_file
 from gazelab.formats.workbooks import MAX_CELLS, parquet_rows, xls_sheets, xlsx_sheets
 
@@ -147,7 +148,7 @@ def _readings(path: Path) -> list[_Reading]:
     else:
         text = read_text(path) + "\n"
         delimiters = [delimiter for delimiter in "\t,;|" if delimiter in text[:200_000]] or ["\t"]
-        sources = [("", split_rows(text, delimiter)) for delimiter in delimiters]
+        sources = [("", unguarded(split_rows(text, delimiter), text)) for delimiter in delimiters]
     return [_Reading(sheet, list(islice(rows, _HEADER_ROWS)), rows) for sheet, rows in sources]
 
 
