@@ -4,42 +4,63 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gazelab.domain.features import FEATURES, Feature
+from gazelab.domain.features import DWELL_TIME, FEATURES, FIRST_FIXATION, REGRESSION, RUN_COUNT, SKIP, Feature
+from gazelab.domain.gaze import MISSING, SOURCE
+from gazelab.domain.sources import kind_of
 
+EDGE_NAMES = ("μ − σ", "μ − σ/2", "μ + σ/2", "μ + σ")
 _EDGES_SD = np.array([-1, -0.5, 0.5, 1])
+_ON_EDGE_MS = 1e-8  # a value this near an edge is on it, but for floating-point error
 
 
 def duration_edges(durations_ms: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The upper edges of bins 1 to 4: μ − σ, μ − σ/2, μ + σ/2 and μ + σ, over the words that were fixated."""
+    """The upper edges of bins 1 to 4, from the mean and population deviation of the words that were fixated."""
     fixated = durations_ms[durations_ms > 0]
     if not len(fixated):
         return np.full(len(_EDGES_SD), np.nan)
-    # Rounded, so that a value exactly on an edge is not moved off it by floating-point error.
-    return np.round(fixated.mean() + fixated.std() * _EDGES_SD, 9)
+    return fixated.mean() + fixated.std() * _EDGES_SD
 
 
 def duration_bins(durations_ms: NDArray[np.float64]) -> NDArray[np.float64]:
-    """One reader's durations as bins 1 to 5, with 0 for a word that was not fixated."""
-    bins = 1 + (durations_ms[:, None] > duration_edges(durations_ms)).sum(1)
-    return np.where(durations_ms > 0, bins, durations_ms)
+    """One reader's durations as bins 1 to 5, with 0 for a word that was not fixated. An edge is in the bin below it."""
+    bins = 1 + (durations_ms[:, None] > duration_edges(durations_ms) + _ON_EDGE_MS).sum(1)
+    return np.where(np.isnan(durations_ms), np.nan, bins * (durations_ms > 0))
 
 
-def feature_values(words: pd.DataFrame, feature: Feature) -> NDArray[np.float64]:
-    """A feature's column, with 0 for a word that was not fixated and NaN only for a word with no data."""
-    has_data = words[[f.column for f in FEATURES if f.column in words]].notna().any(axis=1)
-    return words[feature.column].astype(float).fillna(0).where(has_data).to_numpy()
+def feature_values(words: pd.DataFrame) -> NDArray[np.float64]:
+    """An interest-area report's (rows, features), with NaN only where there is no data.
+
+    A report leaves a cell empty both when a word was not fixated and when nothing is known of it. The row's other
+    cells tell which: dwell time, run count and skip have a value for every word that was shown.
+    """
+    given = words.reindex(columns=[feature.column for feature in FEATURES]).astype(float)
+    has_data = given.notna().any(axis=1).to_numpy()
+    if not any(feature.column in words for feature in (DWELL_TIME, RUN_COUNT, SKIP)):
+        has_data = np.ones(len(words), bool)
+    if MISSING in words:
+        has_data = has_data & (words[MISSING].isna() | words[MISSING].isin(["", "."])).to_numpy()
+    fixated = (given[[f.column for f in (DWELL_TIME, FIRST_FIXATION, RUN_COUNT)]] > 0).any(axis=1).to_numpy()
+    values = np.full(given.shape, np.nan)
+    for index, feature in enumerate(FEATURES):
+        if feature.column in words:
+            cells = given[feature.column].to_numpy()
+            implied = np.isnan(cells) & (~fixated | (feature is REGRESSION))
+            values[has_data, index] = np.where(implied, float(feature is SKIP), cells)[has_data]
+    return values
 
 
 def bin_words(words: pd.DataFrame, readers: pd.Series, included: pd.Series) -> pd.DataFrame:
     """The BIN_ columns of an interest-area report. They are missing for rows that are not included."""
-    rows_of_reader = readers.groupby(readers.to_numpy()).indices.values()
-    bins = {}
-    for feature in FEATURES:
-        values = np.full(len(words), np.nan)
-        if feature.column in words:
-            values = np.where(included, feature_values(words, feature), np.nan)
-        if feature.key in ("dt", "ffd"):
+    values = np.where(included.to_numpy(bool)[:, None], feature_values(words), np.nan)
+    # Two studies can give one id to a real and a simulated reader.
+    keys = [readers, words[SOURCE].fillna("").map(kind_of)] if SOURCE in words else readers
+    rows_of_reader = readers.groupby(keys, dropna=False).indices.values()
+
+    def binned(feature: Feature) -> NDArray[np.float64]:
+        column = values[:, feature.index]
+        if feature.is_duration:
             for rows in rows_of_reader:
-                values[rows] = duration_bins(values[rows])
-        bins[feature.bin_column] = np.minimum(values, feature.top_bin)
-    return pd.DataFrame(bins, index=words.index)
+                column[rows] = duration_bins(column[rows])
+        return np.minimum(column, feature.top_bin)
+
+    return pd.DataFrame({feature.bin_column: binned(feature) for feature in FEATURES}, index=words.index)

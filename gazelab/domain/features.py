@@ -15,19 +15,29 @@ class Feature:
     title: str
     column: str  # in an interest-area report
     top_bin: int
+    unit: str = ""
 
     @property
     def bin_column(self) -> str:
         return f"BIN_{self.key.upper()}"
 
+    @property
+    def index(self) -> int:
+        """Its place along the features axis of an array."""
+        return FEATURES.index(self)
 
-FEATURES = (
-    Feature("dt", "Dwell time", "IA_DWELL_TIME", 5),
-    Feature("ffd", "First fixation duration", "IA_FIRST_FIXATION_DURATION", 5),
-    Feature("ir", "Regression", "IA_REGRESSION_OUT", 1),
-    Feature("rc", "Run count", "IA_RUN_COUNT", 5),
-    Feature("skip", "Skip", "IA_SKIP", 1),
-)
+    @property
+    def is_duration(self) -> bool:
+        """Durations are binned by each reader's own mean and deviation. The other features are only capped."""
+        return self.unit == "ms"
+
+
+DWELL_TIME = Feature("dt", "Dwell time", "IA_DWELL_TIME", 5, "ms")
+FIRST_FIXATION = Feature("ffd", "First fixation duration", "IA_FIRST_FIXATION_DURATION", 5, "ms")
+REGRESSION = Feature("ir", "Regression", "IA_REGRESSION_OUT", 1)
+RUN_COUNT = Feature("rc", "Run count", "IA_RUN_COUNT", 5, "visits")
+SKIP = Feature("skip", "Skip", "IA_SKIP", 1)
+FEATURES = (DWELL_TIME, FIRST_FIXATION, REGRESSION, RUN_COUNT, SKIP)
 
 
 def feature_named(key: str) -> Feature:

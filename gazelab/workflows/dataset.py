@@ -1,58 +1,139 @@
-"""A study's binned gaze, as a report and as a dataset."""
+"""A study's binned gaze as a dataset, and its export with the tables and the card that go with it."""
 
 import logging
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from gazelab.analysis.measures import word_report
 from gazelab.domain.errors import file_error
 from gazelab.domain.features import FEATURES, GazeEssay
-from gazelab.domain.gaze import ESSAY, SOURCE
+from gazelab.domain.gaze import ESSAY, JUSTIFICATION, MISSING, PROMPT, READER, REREAD, SCORE, SOURCE, TRIAL
+from gazelab.domain.progress import Progress, Step, silent
+from gazelab.domain.reader_codes import ReaderCodes
+from gazelab.domain.sources import REAL, kind_of
 from gazelab.domain.study import Study
-from gazelab.formats.dataset import write_dataset
-from gazelab.store.gaze import study_gaze
-from gazelab.store.session import Session, read_sessions
-from gazelab.store.study import open_study
-from gazelab.workflows.bins import add_bins
+from gazelab.formats.atomic import atomic_file
+from gazelab.formats.dataset import NO_DATA, dataset_table
+from gazelab.formats.table_writer import TsvStyle, check_table_path, staged_table
+from gazelab.store.session import SESSIONS_FOLDER, read_sessions
+from gazelab.store.study import ESSAYS_FILE, POOL_FILE, open_study
+from gazelab.workflows.binned import BinnedStudy, bin_study
+from gazelab.workflows.data_card import data_card
 
 log = logging.getLogger(__name__)
 
 
-def chosen_sessions(study: Study, readers: Sequence[str] | None = None) -> list[Session]:
-    """The sessions to pool, which all come from one kind of tracker: the real one, if any do."""
-    sessions = [session for session in read_sessions(study.folder) if session.trials]
-    if not sessions:
-        raise file_error(study.folder, "the study has no completed trial yet. Record a session first.")
-    known = [session.reader_id for session in sessions]
-    if unknown := [id for id in readers or () if id not in known]:
-        raise file_error(study.folder, f"there is no reader {', '.join(unknown)}. It has {', '.join(known)}.")
-    sessions = [session for session in sessions if not readers or session.reader_id in readers]
-    real = [session for session in sessions if session.source not in ("simulated", "mouse")]
-    if len({session.source for session in sessions}) == 1 or len(real) == len(sessions):
-        return sessions
-    if readers or not real:
-        kinds = ", ".join(f"{session.reader_id} ({session.source})" for session in sessions)
-        raise file_error(study.folder, f"real, simulated and mouse gaze never pool. Choose one kind from {kinds}.")
-    log.warning("Left out as not real gaze: %s.", ", ".join(s.reader_id for s in sessions if s not in real))
-    return real
-
-
-def binned_words(study: Study, readers: Sequence[str] | None = None, include_reread: bool = False) -> pd.DataFrame:
-    """The study's interest-area report with bins."""
-    words = word_report(study_gaze(study, chosen_sessions(study, readers)))
-    return add_bins(words, include_reread=include_reread)
-
-
 def study_dataset(study: Study, readers: Sequence[str] | None = None, include_reread: bool = False) -> list[GazeEssay]:
-    """Each essay that was read, with each word's mean bins over the readers who have data for it."""
-    words = binned_words(study, readers, include_reread)
-    means = words.groupby([ESSAY, "IA_ID"])[[feature.bin_column for feature in FEATURES]].mean()
-    read = set(means.dropna(how="all").index.get_level_values(ESSAY))
-    source = words[SOURCE].iat[0]
-    return [GazeEssay(essay, means.loc[essay.id].to_numpy(), source) for essay in study.essays if essay.id in read]
+    """Each essay that has data, with each word's mean bins over the readers who have data for it."""
+    return _mean_bins(bin_study(study, readers, include_reread))
 
 
-def export_dataset(folder: Path, path: Path, *, readers: Sequence[str] | None = None) -> None:
-    write_dataset(study_dataset(open_study(folder), readers), path)
+def _mean_bins(binned: BinnedStudy) -> list[GazeEssay]:
+    texts = [(essay, binned.readings(essay)) for essay in binned.essays]
+    rows = [GazeEssay(essay, readings.means(), readings.source) for essay, readings in texts if readings.readers]
+    if not rows:
+        reasons = ", ".join(sorted({trial.left_out for trial in binned.trials()}))
+        raise file_error(binned.study.folder, f"every trial of these readers is left out ({reasons}).")
+    if empty := [essay.id for essay, readings in texts if not readings.readers]:
+        log.warning("These essays have no usable trial, and are not in the dataset: %s.", ", ".join(empty))
+    return rows
+
+
+def export_dataset(
+    folder: Path,
+    path: Path,
+    *,
+    readers: Sequence[str] | None = None,
+    include_reread: bool = False,
+    keep_ids: bool = False,
+    progress: Progress = silent,
+) -> list[Path]:
+    """Write the dataset, and beside it the long table, the scores and the data card: all of them, or none."""
+    check_table_path(path)
+    words_path, scores_path = (path.with_stem(f"{path.stem}-{part}") for part in ("words", "scores"))
+    card_path = path.with_name(f"{path.stem}-card.md")
+    progress(Step("Measuring the gaze", 0, 4))
+    binned, codes = open_for_export(folder, path, readers, include_reread, keep_ids)
+    with ExitStack() as files:
+        progress(Step("Writing the dataset", 1, 4))
+        files.enter_context(staged_table(dataset_table(_mean_bins(binned)), path, NO_DATA, TsvStyle.BARE))
+        progress(Step("Writing the long table", 2, 4))
+        files.enter_context(staged_table(_long_table(binned, codes), words_path, style=TsvStyle.ONE_LINE))
+        progress(Step("Writing the scores and the card", 3, 4))
+        files.enter_context(staged_table(_score_table(binned, codes), scores_path, style=TsvStyle.ONE_LINE))
+        card = data_card(binned, codes, path.name, words_path.name, scores_path.name)
+        files.enter_context(atomic_file(card_path)).write_text(card, encoding="utf-8", newline="")
+        progress(Step("Finishing", 4, 4))
+    return [path, words_path, scores_path, card_path]
+
+
+def open_for_export(
+    folder: Path, target: Path, readers: Sequence[str] | None, include_reread: bool, keep_ids: bool
+) -> tuple[BinnedStudy, ReaderCodes]:
+    """The chosen readers' gaze and codes. The user is told of any code that is not the reader's own id."""
+    study = open_study(folder)
+    if any(
+        target.resolve().is_relative_to((folder / own).resolve()) for own in (ESSAYS_FILE, POOL_FILE, SESSIONS_FOLDER)
+    ):
+        raise file_error(target, "this is part of the study itself. Choose another place.")
+    binned = bin_study(study, readers, include_reread)
+    # Given out over the whole study, so that a reader has the same code in the export of any subset.
+    codes = ReaderCodes([session.reader_id for session in read_sessions(folder)], keep_ids)
+    if renamed := [session.reader_id for session in binned.sessions if session.reader_id in codes.renamed]:
+        key = ", ".join(f"{reader} is {codes[reader]}" for reader in renamed)
+        log.warning("An id that could be a name is replaced in an export: %s. Keep this key if you need it.", key)
+    if (kind := kind_of(binned.sessions[0].source)) != REAL:
+        log.info("This is %s gaze, and the export is marked as such.", kind)
+    return binned, codes
+
+
+def _trial_table(binned: BinnedStudy, codes: ReaderCodes) -> pd.DataFrame:
+    prompts = {essay.id: essay.prompt_id for essay in binned.essays}
+    rows = [
+        (
+            codes[t.reader],
+            t.attempt.essay_id,
+            prompts[t.attempt.essay_id],
+            t.attempt.trial_index,
+            int(t.reread),
+            t.left_out or None,
+            t.session.source,
+        )
+        for t in binned.trials()
+    ]
+    return pd.DataFrame(rows, columns=[READER, ESSAY, PROMPT, TRIAL, REREAD, MISSING, SOURCE])
+
+
+def _with_trials(trials: pd.DataFrame, details: dict[str, object]) -> pd.DataFrame:
+    """The keys, the details, and then the flags, so that the source is last."""
+    trials = trials.reset_index(drop=True)
+    return pd.concat([trials.loc[:, :TRIAL], pd.DataFrame(details), trials.loc[:, REREAD:]], axis=1)
+
+
+def _long_table(binned: BinnedStudy, codes: ReaderCodes) -> pd.DataFrame:
+    """A row for each reader and word. It is an interest-area report, so `gazelab heatmap` can read it."""
+    trials, words = binned.trials(), binned.words
+    rows = np.concatenate([trial.rows for trial in trials])
+    counts = {essay.id: binned.readings(essay).reader_counts for essay in binned.essays}
+    details = {
+        "IA_ID": np.concatenate([np.arange(len(trial.rows)) + 1 for trial in trials]),
+        "IA_LABEL": words.labels[rows],
+        **{feature.column: words.raw[rows, feature.index] for feature in FEATURES},
+        **{feature.bin_column: words.bins[rows, feature.index] for feature in FEATURES},
+        "READERS_IN_MEAN": np.concatenate([counts[trial.attempt.essay_id] for trial in trials]),
+    }
+    table = _trial_table(binned, codes)
+    return _with_trials(table.loc[table.index.repeat([len(trial.rows) for trial in trials])], details)
+
+
+def _score_table(binned: BinnedStudy, codes: ReaderCodes) -> pd.DataFrame:
+    attempts, gold = [trial.attempt for trial in binned.trials()], {essay.id: essay.score for essay in binned.essays}
+    details: dict[str, object] = {
+        SCORE: np.array([attempt.score for attempt in attempts], float),
+        "GOLD_SCORE": np.array([gold[attempt.essay_id] for attempt in attempts], float),
+        JUSTIFICATION: [attempt.justification for attempt in attempts],
+    }
+    return _with_trials(_trial_table(binned, codes), details)

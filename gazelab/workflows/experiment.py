@@ -19,8 +19,9 @@ from gazelab.formats.essays import of_prompts
 from gazelab.formats.table_writer import write_table
 from gazelab.scoring.splits import Corpus
 from gazelab.store.study import open_study
+from gazelab.workflows.binned import chosen_sessions
 from gazelab.workflows.corpus import load_corpus
-from gazelab.workflows.dataset import chosen_sessions, study_dataset
+from gazelab.workflows.dataset import study_dataset
 from gazelab.workflows.experiment_data import ExperimentFiles
 from gazelab.workflows.folds import load_folds
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from gazelab.analysis.agreement import qwk
+from gazelab.analysis.agreement import krippendorff_alpha, qwk
 
 
 def test_qwk_equals_the_confusion_matrix_form_even_when_scores_are_unused():
@@ -11,3 +11,19 @@ def test_qwk_equals_the_confusion_matrix_form_even_when_scores_are_unused():
     scores = np.clip(gold + random.integers(-2, 4, 200), 2, 12)
     expected = cohen_kappa_score(gold, scores, weights="quadratic", labels=range(2, 13))
     assert qwk(gold, scores) == pytest.approx(expected)
+
+
+def test_alpha_matches_its_definition_over_pairs_of_values():
+    random = np.random.default_rng(0)
+    values = (random.integers(0, 4, 30) + random.integers(0, 3, (4, 30))).astype(float)
+    values[random.random(values.shape) < 0.4] = np.nan
+    items = [given for item in values.T if len(given := item[~np.isnan(item)]) > 1]
+    pooled = np.concatenate(items)
+    observed = sum((a - b) ** 2 / (len(item) - 1) for item in items for a in item for b in item) / len(pooled)
+    expected = sum((a - b) ** 2 for a in pooled for b in pooled) / (len(pooled) * (len(pooled) - 1))
+    assert np.isclose(krippendorff_alpha(values), 1 - observed / expected)
+
+
+def test_alpha_is_undefined_for_one_rater_or_one_value():
+    assert np.isnan(krippendorff_alpha(np.array([[1.0, 2.0]])))
+    assert np.isnan(krippendorff_alpha(np.ones((3, 4))))

@@ -1,22 +1,83 @@
 """Commands that take data out of a study."""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gazelab_ui.cli.terminal import Output, listed
+from gazelab.domain.errors import require
+from gazelab.domain.exports import ExportFormat, ReaderTable
+from gazelab_ui.cli.terminal import Output, listed, progress_bar
 
+log = logging.getLogger("gazelab.export")
 commands = typer.Typer()
+
+Readers = Annotated[str | None, typer.Option(help="Only these readers, such as R01,R02.")]
+FirstLanguage = Annotated[str | None, typer.Option(help="Only the readers with this first language.")]
+IncludeReread = Annotated[
+    bool, typer.Option("--include-reread", help="Also use second readings of essays that were interrupted.")
+]
+
+
+def chosen_readers(study: Path, readers: str | None, first_language: str | None) -> tuple[str, ...]:
+    """None stands for all."""
+    ids = listed(readers)
+    require(readers is None or bool(ids), "No reader is named. Give ids such as R01,R02, or leave the option out.")
+    if first_language is None:
+        return tuple(ids or ())
+    from gazelab.store.study import open_study
+    from gazelab.workflows.binned import speakers_of
+
+    return speakers_of(open_study(study), first_language, ids)
 
 
 @commands.command()
 def export(
     study: Path,
     output: Output,
-    readers: Annotated[str | None, typer.Option(help="Only these readers, such as R01,R02.")] = None,
+    format: Annotated[
+        ExportFormat, typer.Option(case_sensitive=False, help="A dataset is a table, and BIDS a new folder.")
+    ] = ExportFormat.DATASET,
+    readers: Readers = None,
+    first_language: FirstLanguage = None,
+    include_reread: IncludeReread = False,
+    keep_ids: Annotated[bool, typer.Option("--keep-ids", help="Keep reader ids that could be names.")] = False,
 ) -> None:
-    """Export a study's binned gaze as a dataset."""
+    """Export a study's binned gaze with its scores and a data card, or its raw recordings as BIDS."""
+    from gazelab.workflows.bids import export_bids
     from gazelab.workflows.dataset import export_dataset
 
-    export_dataset(study, output, readers=listed(readers))
+    chosen = chosen_readers(study, readers, first_language)
+    with progress_bar() as progress:
+        if format is ExportFormat.BIDS:
+            trials = export_bids(study, output, readers=chosen, keep_ids=keep_ids, progress=progress)
+            log.info("Wrote %d trials to %s.", trials, output)
+        else:
+            files = export_dataset(
+                study, output, readers=chosen, include_reread=include_reread, keep_ids=keep_ids, progress=progress
+            )
+            log.info("Wrote %s.", ", ".join(map(str, files)))
+
+
+@commands.command("readers")
+def compare_readers(
+    study: Path,
+    output: Output,
+    table: Annotated[
+        ReaderTable,
+        typer.Option(help="Scores against the gold, agreement of all readers or of each pair, or the bin edges."),
+    ] = ReaderTable.GOLD,
+    readers: Readers = None,
+    first_language: FirstLanguage = None,
+    include_reread: IncludeReread = False,
+) -> None:
+    """Compare a study's readers with the gold scores and with each other."""
+    from gazelab.formats.table_writer import check_table_path, write_table
+    from gazelab.store.study import open_study
+    from gazelab.workflows.binned import bin_study
+    from gazelab.workflows.readers import ReaderComparison
+
+    check_table_path(output)
+    binned = bin_study(open_study(study), chosen_readers(study, readers, first_language), include_reread)
+    write_table(ReaderComparison(binned).table(table), output)

@@ -1,4 +1,4 @@
-"""What every figure shares: its heading, its fonts, and its way into a PNG, SVG or PDF file."""
+"""What every figure shares: its fonts, and its way into a PNG, SVG or PDF file."""
 
 import re
 from pathlib import Path
@@ -40,38 +40,18 @@ def printable(text: str) -> str:
     return _NOT_IN_XML.sub("\ufffd", text)
 
 
-class Heading:
-    """A title over a subtitle, wrapped to a figure's width."""
+class Paragraph:
+    """Black text, wrapped to a figure's width."""
 
-    def __init__(self, title: str, subtitle: str, width: int) -> None:
-        self._lines = []
-        self.bottom = MARGIN - 4
-        for text, font in ((printable(title), figure_font(18, bold=True)), (printable(subtitle), figure_font(14))):
-            room = QRect(MARGIN, self.bottom, width - 2 * MARGIN, 0)
-            room.setHeight(QFontMetrics(font).boundingRect(room, Qt.TextFlag.TextWordWrap, text).height())
-            self._lines.append((text, font, room))
-            self.bottom += room.height() + 5
+    def __init__(self, text: str, font: QFont, top: int, width: int) -> None:
+        self._text, self._font, self._room = printable(text), font, QRect(MARGIN, top, width - 2 * MARGIN, 0)
+        self._room.setHeight(QFontMetrics(font).boundingRect(self._room, Qt.TextFlag.TextWordWrap, self._text).height())
+        self.bottom = top + self._room.height() + 5
 
     def paint(self, painter: QPainter) -> None:
         painter.setPen(QColor("black"))
-        for text, font, room in self._lines:
-            painter.setFont(font)
-            painter.drawText(room, Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip, text)
-
-
-class SideBySide:
-    """Figures in a row, as one figure."""
-
-    def __init__(self, *figures: Figure) -> None:
-        self._figures = figures
-        self.size = QSize(sum(f.size.width() for f in figures), max(f.size.height() for f in figures))
-
-    def paint(self, painter: QPainter) -> None:
-        painter.save()
-        for figure in self._figures:
-            figure.paint(painter)
-            painter.translate(figure.size.width(), 0)
-        painter.restore()
+        painter.setFont(self._font)
+        painter.drawText(self._room, Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip, self._text)
 
 
 def check_figure_path(path: Path) -> None:

@@ -1,5 +1,6 @@
-"""Paint an essay with each word on blue, darker for a higher value."""
+"""Paint heatmaps: each word on blue, darker for a higher value, or dwell time blurred over the screenshot."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,49 +9,81 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from gazelab.domain.heatmap import Heatmap
 from gazelab_ui.painting.colours import shades
-from gazelab_ui.painting.figure import MARGIN, Heading, figure_font, printable, write_figure
+from gazelab_ui.painting.dwell_map import DEPTH, DwellPages
+from gazelab_ui.painting.figure import MARGIN, Paragraph, figure_font, printable, write_figure
 from gazelab_ui.painting.legend import Legend, paint_cell
 
-PAGE_WIDTH = 672  # 7 inches, the full text width of most journals
+_PAGE_WIDTH = 672  # 7 inches, the full text width of most journals
+_PAIR_WIDTH = 960
 
 
-class HeatmapFigure:
-    """A heatmap laid out for a width."""
-
-    def __init__(self, heatmap: Heatmap, width: int = PAGE_WIDTH, text_px: int = 16) -> None:
-        self.heatmap = heatmap
-        self._heading = Heading(heatmap.title, heatmap.subtitle, width)
-        legend = (heatmap.legend_title, heatmap.values, heatmap.top, heatmap.signed)
-        self._legend = Legend(*legend, self._heading.bottom + 4, width)
-        self._font = figure_font(text_px, serif=True)
+class _ColouredWords:
+    def __init__(self, heatmap: Heatmap, top: int, width: int) -> None:
+        text_px = min(28, max(16, width // 42))
+        self._heatmap, self._font = heatmap, figure_font(text_px, serif=True)
         metrics = QFontMetricsF(self._font)
         padding, height, pitch = text_px / 3, round(text_px * 1.35), round(text_px * 1.6)
         room = width - 2 * MARGIN - padding
         self.boxes: list[QRectF] = []
         self._labels = []
-        x, y = float(MARGIN), self._legend.bottom + 16
+        x, y = MARGIN, top
         for word in map(printable, heatmap.words):
             advance = metrics.horizontalAdvance(word)
             self._labels.append(
                 word if advance <= room else metrics.elidedText(word, Qt.TextElideMode.ElideRight, room)
             )
-            advance = round(min(advance, room) + padding)
-            if x > MARGIN and x + advance > width - MARGIN:
+            box_width = round(min(advance, room) + padding)
+            if x > MARGIN and x + box_width > width - MARGIN:
                 x, y = MARGIN, y + pitch
-            self.boxes.append(QRectF(x, y, advance, height))
-            x += advance + 2
-        self.size = QSize(width, y + height + MARGIN)
+            self.boxes.append(QRectF(x, y, box_width, height))
+            x += box_width + 2
+        self.bottom = y + height
 
     def paint(self, painter: QPainter) -> None:
-        self._heading.paint(painter)
-        self._legend.paint(painter)
         painter.setFont(self._font)
-        values = self.heatmap.values
-        colours = shades(values / self.heatmap.top).tolist()
+        values = self._heatmap.values
+        colours = shades(values / self._heatmap.top).tolist()
         for label, box, rgb, missing in zip(self._labels, self.boxes, colours, np.isnan(values), strict=True):
             paint_cell(painter, box, label, None if missing else QColor(*rgb))
 
 
-def write_heatmap(heatmap: Heatmap, path: Path) -> None:
+class _Head:
+    """One heatmap's title, subtitle and legend."""
+
+    def __init__(self, heatmap: Heatmap, width: int) -> None:
+        title = Paragraph(heatmap.title, figure_font(18, bold=True), MARGIN - 4, width)
+        subtitle = Paragraph(heatmap.subtitle, figure_font(14), title.bottom, width)
+        if heatmap.pages:
+            values, depth = np.array([page.dwell_ms.max() for page in heatmap.pages]), DEPTH
+        else:
+            values, depth = heatmap.values, 1.0
+        legend = Legend(heatmap, values, subtitle.bottom + 4, width, depth)
+        self.parts, self.bottom = (title, subtitle, legend), legend.bottom
+
+
+class HeatmapFigure:
+    """Heatmaps side by side in a width, with their texts level."""
+
+    def __init__(self, heatmaps: Sequence[Heatmap], width: int) -> None:
+        self._column_width = width // len(heatmaps)
+        self._heads = [_Head(heatmap, self._column_width) for heatmap in heatmaps]
+        top = max(head.bottom for head in self._heads) + 16
+        self._bodies = [(DwellPages if own.pages else _ColouredWords)(own, top, self._column_width) for own in heatmaps]
+        self.size = QSize(width, max(body.bottom for body in self._bodies) + MARGIN)
+
+    def word_box(self, word: int, side: int = 0) -> QRectF:
+        return self._bodies[side].boxes[word].translated(side * self._column_width, 0)
+
+    def paint(self, painter: QPainter) -> None:
+        painter.save()
+        for head, body in zip(self._heads, self._bodies, strict=True):
+            for part in (*head.parts, body):
+                part.paint(painter)
+            painter.translate(self._column_width, 0)
+        painter.restore()
+
+
+def write_heatmap(heatmaps: Heatmap | tuple[Heatmap, ...], path: Path) -> None:
     """PNG, SVG or PDF, by the extension."""
-    write_figure(HeatmapFigure(heatmap), path)
+    heatmaps = (heatmaps,) if isinstance(heatmaps, Heatmap) else heatmaps
+    write_figure(HeatmapFigure(heatmaps, _PAGE_WIDTH if len(heatmaps) == 1 else _PAIR_WIDTH), path)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRes
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from gazelab.domain.heatmap import Heatmap
-from gazelab_ui.painting.figure import SideBySide
 from gazelab_ui.painting.heatmap import HeatmapFigure
 
 _MIN_WIDTH = 200
@@ -19,7 +18,7 @@ class HeatmapView(QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.heatmaps: tuple[Heatmap, ...] = ()
-        self._figures: list[HeatmapFigure] = []
+        self._figure: HeatmapFigure | None = None
         self._marked: int | None = None
         self.setAccessibleName("Heatmap")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or the text would rewrap as it came
@@ -41,8 +40,8 @@ class HeatmapView(QAbstractScrollArea):
 
     def word_box(self, word: int, side: int = 0) -> QRectF:
         """Where a word is in the viewport."""
-        figure = self._figures[side]
-        return figure.boxes[word].translated(side * figure.size.width(), -self.verticalScrollBar().value())
+        box = self._figure.word_box(word, side) if self._figure else QRectF()
+        return box.translated(0, -self.verticalScrollBar().value())
 
     def _details_at(self, point: QPointF) -> str:
         for side, heatmap in enumerate(self.heatmaps):
@@ -52,10 +51,9 @@ class HeatmapView(QAbstractScrollArea):
         return ""
 
     def _lay_out(self) -> None:
-        width = max(_MIN_WIDTH, self.viewport().width() // max(1, len(self.heatmaps)))
-        text_px = min(26, max(16, width // 40))
-        self._figures = [HeatmapFigure(heatmap, width, text_px) for heatmap in self.heatmaps]
-        height = max((figure.size.height() for figure in self._figures), default=0)
+        width = max(_MIN_WIDTH * len(self.heatmaps), self.viewport().width())
+        self._figure = HeatmapFigure(self.heatmaps, width) if self.heatmaps else None
+        height = self._figure.size.height() if self._figure else 0
         self.verticalScrollBar().setRange(0, max(0, height - self.viewport().height()))
         self.verticalScrollBar().setPageStep(self.viewport().height())
         self.viewport().update()
@@ -66,14 +64,14 @@ class HeatmapView(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor("white"))
-            if not self._figures:
+            if not self._figure:
                 return
             painter.translate(0, -self.verticalScrollBar().value())
-            SideBySide(*self._figures).paint(painter)
+            self._figure.paint(painter)
             painter.resetTransform()
             painter.setPen(QPen(QColor("black"), 2))
-            for side, figure in enumerate(self._figures):
-                if self._marked is not None and self._marked < len(figure.boxes):
+            for side, heatmap in enumerate(self.heatmaps):
+                if self._marked is not None and heatmap.words == self.heatmaps[0].words:
                     painter.drawRect(self.word_box(self._marked, side).adjusted(-2, -2, 2, 2))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

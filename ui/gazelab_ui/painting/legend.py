@@ -4,8 +4,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
+from gazelab.domain.heatmap import Heatmap
 from gazelab_ui.painting.colours import ink_on, shades
-from gazelab_ui.painting.figure import MARGIN, figure_font
+from gazelab_ui.painting.figure import MARGIN, Paragraph, figure_font
 
 _HEIGHT = 24
 
@@ -22,9 +23,10 @@ def paint_cell(painter: QPainter, box: QRectF, text: str, colour: QColor | None)
 
 
 class Legend:
-    """A title over a row of labelled swatches, for `values` on a ramp that is darkest at `top`."""
+    """A title over a row of labelled swatches. `depth` is how far along the colour ramp the top value lies."""
 
-    def __init__(self, title: str, values: np.ndarray, top: float, signed: bool, y: float, width: int) -> None:
+    def __init__(self, heatmap: Heatmap, values: np.ndarray, y: int, width: int, depth: float = 1.0) -> None:
+        top, signed = heatmap.top, heatmap.signed
         known = values[~np.isnan(values)]
         ticks = np.linspace(-top, top, 5) if signed else np.linspace(0, top, 6)
         if top == 1 and np.isin(known, (0, 1)).all() and not signed:
@@ -32,13 +34,14 @@ class Legend:
         labels = [f"{tick:+g}".replace("-", "−") if signed and tick else f"{tick:g}" for tick in ticks]
         labels[0] = "≤" * bool((known < ticks[0]).any()) + labels[0]
         labels[-1] = "≥" * bool((known > top).any()) + labels[-1]
-        colours: list[QColor | None] = [QColor(*rgb) for rgb in shades(ticks / top).tolist()]
+        colours: list[QColor | None] = [QColor(*rgb) for rgb in shades(depth * ticks / top).tolist()]
         if len(known) < len(values):
             labels.append("no data")
             colours.append(None)
-        self._title, self._y, self._font = title, y, figure_font(13)
+        self._font = figure_font(13)
+        self._title = Paragraph(heatmap.legend_title, self._font, y, width)
         self._cells = []
-        x, y = float(MARGIN), y + 20
+        x, y = float(MARGIN), self._title.bottom
         for label, colour in zip(labels, colours, strict=True):
             advance = max(40, QFontMetricsF(self._font).horizontalAdvance(label) + 12)
             x += 10 * (colour is None)
@@ -46,12 +49,11 @@ class Legend:
                 x, y = MARGIN, y + _HEIGHT + 4
             self._cells.append((QRectF(x, y, advance, _HEIGHT), label, colour))
             x += advance
-        self.bottom = round(y + _HEIGHT)
+        self.bottom = y + _HEIGHT
 
     def paint(self, painter: QPainter) -> None:
+        self._title.paint(painter)
         painter.setFont(self._font)
-        painter.setPen(QColor("black"))
-        painter.drawText(MARGIN, round(self._y) + 13, self._title)
         for box, label, colour in self._cells:
             paint_cell(painter, box, label, colour)
             if colour is not None:

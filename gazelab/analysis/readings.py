@@ -1,0 +1,81 @@
+"""One text, as each of its readers read it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gazelab.analysis.bins import feature_values
+from gazelab.domain.features import DWELL_TIME, FEATURES, RUN_COUNT
+from gazelab.domain.gaze import READER, SOURCE
+from gazelab.domain.sources import pooled_source
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    name: str  # such as "Essay 5981"
+    words: tuple[str, ...]
+    readers: tuple[str, ...]  # those with data for any word
+    source: str
+    raw: NDArray[np.float64]  # (readers, words, features); 0 where not fixated, NaN where there is no data
+    bins: NDArray[np.float64]  # likewise
+
+    @property
+    def reader_counts(self) -> NDArray[np.int64]:
+        """How many readers each word's means use."""
+        return np.isfinite(self.bins).any(axis=2).sum(axis=0)
+
+    def means(self, raw: bool = False) -> NDArray[np.float64]:
+        """(words, features), over the readers who have data for each word."""
+        values = self.raw if raw else self.bins
+        return _ratio(np.nansum(values, axis=0), np.isfinite(values).sum(axis=0))
+
+
+def _ratio(totals: NDArray[np.float64], counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    return np.divide(totals, counts, out=np.full(totals.shape, np.nan), where=counts > 0)
+
+
+class BinnedWords:
+    """An interest-area report with bins, held as arrays so that any text's readings are quick to gather."""
+
+    def __init__(self, report: pd.DataFrame) -> None:
+        self.readers = report[READER].to_numpy(object)
+        self.labels = report["IA_LABEL"].fillna("").to_numpy(object)
+        self.bins = report.reindex(columns=[feature.bin_column for feature in FEATURES]).to_numpy(float)
+        # A row without bins was left out, as a second reading is, and its raw values must stay out with them.
+        self.raw = np.where(np.isnan(self.bins), np.nan, feature_values(report))
+        self._sources = report[SOURCE].fillna("").to_numpy(object) if SOURCE in report else np.full(len(report), "")
+
+    def readings(self, name: str, words: Sequence[str], rows: NDArray[np.int64], places: NDArray[np.int64]) -> Readings:
+        """Each of `rows` is about the word at its place. Two readings by one reader are averaged, so count once."""
+        source = pooled_source(self._sources[rows])
+        usable = np.isfinite(self.bins[rows]).any(axis=1)
+        rows, places = rows[usable], places[usable]
+        codes, readers = pd.factorize(self.readers[rows])
+
+        def gathered(values: NDArray[np.float64]) -> NDArray[np.float64]:
+            shape = (len(readers), len(words), len(FEATURES))
+            totals, counts = np.zeros(shape), np.zeros(shape, np.int64)
+            np.add.at(totals, (codes, places), np.nan_to_num(values))
+            np.add.at(counts, (codes, places), np.isfinite(values).astype(np.int64))
+            return _ratio(totals, counts)
+
+        return Readings(name, tuple(words), tuple(readers), source, gathered(self.raw[rows]), gathered(self.bins[rows]))
+
+
+def longest_words(texts: Sequence[Readings]) -> pd.DataFrame:
+    """The words that have data, longest mean dwell time first. `text` and `place` count from 0."""
+    means = np.concatenate([text.means(raw=True) for text in texts])
+    table = pd.DataFrame(
+        {
+            "text": np.repeat(np.arange(len(texts)), [len(text.words) for text in texts]),
+            "place": np.concatenate([np.arange(len(text.words)) for text in texts]),
+            "word": [word for text in texts for word in text.words],
+            "dwell_ms": means[:, DWELL_TIME.index],
+            "runs": means[:, RUN_COUNT.index],
+            "readers": np.concatenate([text.reader_counts for text in texts]),
+        }
+    )
+    return table[table["readers"] > 0].sort_values("dwell_ms", ascending=False, kind="stable", ignore_index=True)

@@ -1,0 +1,21 @@
+"""What can be taken out of a study."""
+
+from enum import StrEnum
+
+
+class ExportFormat(StrEnum):
+    DATASET = "dataset"
+    BIDS = "bids"
+
+
+class FigureFormat(StrEnum):
+    PNG = "png"
+    SVG = "svg"
+    PDF = "pdf"
+
+
+class ReaderTable(StrEnum):
+    GOLD = "gold"
+    AGREEMENT = "agreement"
+    PAIRS = "pairs"
+    EDGES = "edges"

@@ -1,0 +1,42 @@
+"""Where gaze came from. Simulated and mouse gaze are always marked, and never pool with real gaze or each other."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+
+from gazelab.domain.errors import GazelabError
+
+log = logging.getLogger(__name__)
+
+REAL = "real"
+
+
+def kind_of(source: str) -> str:
+    """Real, simulated or mouse. Gaze whose source is not stated was recorded elsewhere, and counts as real."""
+    return source.lower() if source.lower() in ("simulated", "mouse") else REAL
+
+
+def marked(text: str, source: str) -> str:
+    return text if kind_of(source) == REAL else f"{text} · {source.upper()} gaze"
+
+
+def pooled_source(sources: Iterable[str]) -> str:
+    """The name for gaze from all of these, which must be of one kind."""
+    distinct = sorted(set(sources))
+    if len(kinds := sorted(set(map(kind_of, distinct)))) > 1:
+        raise GazelabError(f"{' and '.join(kinds).capitalize()} gaze never pool. Choose readers of one kind.")
+    return "+".join(filter(None, distinct))
+
+
+def readers_to_pool(sources: Mapping[str, str], chosen: Sequence[str] | None = None) -> tuple[str, ...]:
+    """Of readers with these sources, the chosen ones. With no choice, all of them, or the real ones if kinds differ."""
+    if unknown := [reader for reader in chosen or () if reader not in sources]:
+        raise GazelabError(f"There is no reader {', '.join(unknown)}. The readers are {', '.join(list(sources)[:50])}.")
+    kinds = {reader: kind_of(source) for reader, source in sources.items() if not chosen or reader in chosen}
+    if len(set(kinds.values())) <= 1:
+        return tuple(kinds)
+    if chosen or REAL not in kinds.values():
+        listed = ", ".join(f"{reader} ({kind})" for reader, kind in kinds.items())
+        raise GazelabError(f"Real, simulated and mouse gaze never pool. Choose readers of one kind from {listed}.")
+    left_out = (f"{reader} ({kind})" for reader, kind in kinds.items() if kind != REAL)
+    log.warning("Left out, since they are not real gaze: %s.", ", ".join(left_out))
+    return tuple(reader for reader, kind in kinds.items() if kind == REAL)

@@ -1,0 +1,60 @@
+"""The smooth dwell map of an essay, over the screenshots of its pages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gazelab.analysis.dwell import dwell_grid, on_first_layout
+from gazelab.analysis.heatmaps import round_top, word_heatmap
+from gazelab.domain.errors import require
+from gazelab.domain.essay import Essay
+from gazelab.domain.features import DWELL_TIME
+from gazelab.domain.gaze import EDGES
+from gazelab.domain.heatmap import DwellPage, Heatmap
+from gazelab.workflows.binned import BinnedStudy, BinnedTrial
+
+_SIGMA_LINES = 0.35  # wide enough to join a word's fixations, and narrow enough to keep lines apart
+
+
+def smooth_heatmap(binned: BinnedStudy, essay: Essay, readers: Sequence[str]) -> Heatmap:
+    """With no trial to draw on, it is the essay's words, marked as having no data."""
+    heatmap = word_heatmap(binned.readings(essay, readers), DWELL_TIME, raw=True)
+    trials = [trial for trial in binned.trials(essay, readers) if not trial.left_out]
+    if not trials:
+        return heatmap
+    layouts = {trial.row: binned.gaze.areas[list(EDGES)].iloc[trial.rows].to_numpy() for trial in trials}
+    trials.sort(key=lambda trial: (not _screenshot(trial, 1), np.isnan(layouts[trial.row]).sum()))
+    gaze, boxes = binned.gaze.only([trial.row for trial in trials]), layouts[trials[0].row]
+    placed = boxes[:, 3] > boxes[:, 1]  # false for a word that was imported with no box
+    require(placed.any(), f"A smooth map needs the words' positions, and essay {essay.id} was imported without them.")
+    lacking = [trial.reader for trial in trials if _has_measures_only(binned, trial)]
+    require(not lacking, f"A smooth map needs fixations, and {', '.join(lacking)} came with word measures only.")
+    sigma_px = _SIGMA_LINES * float(np.median(boxes[placed, 3] - boxes[placed, 1]))
+    fixations = on_first_layout(gaze)
+    page_of_word = gaze.areas["page"].to_numpy()[: len(boxes)]
+    shown = gaze.areas["shown"].to_numpy().reshape(len(trials), -1)
+    screen = trials[0].attempt.screen
+    size_px = max(screen.width_px, int(boxes[placed, 2].max())), max(screen.height_px, int(boxes[placed, 3].max()))
+    pages = []
+    for page in np.unique(page_of_word).tolist():
+        words = np.flatnonzero(placed & (page_of_word == page))
+        if viewers := shown[:, words].any(axis=1).sum():
+            grid = dwell_grid(fixations[fixations["page"] == page], *size_px, sigma_px) / viewers
+            pages.append(DwellPage(_screenshot(trials[0], page), *size_px, grid, words, boxes[words]))
+    return replace(
+        heatmap,
+        legend_title=f"Dwell time near each point (ms a reader; Gaussian blur, σ = {sigma_px:.0f} px)",
+        top=round_top(np.concatenate([page.dwell_ms[page.dwell_ms > page.dwell_ms.max() / 10] for page in pages])),
+        pages=tuple(pages),
+    )
+
+
+def _has_measures_only(binned: BinnedStudy, trial: BinnedTrial) -> bool:
+    looked = (binned.words.raw[trial.rows, DWELL_TIME.index] > 0).any()
+    return bool(looked) and trial.row not in binned.gaze.fixations["trial"].to_numpy()
+
+
+def _screenshot(trial: BinnedTrial, page: int) -> bytes:
+    path = trial.attempt.files.screenshot(page)
+    return path.read_bytes() if path.is_file() else b""

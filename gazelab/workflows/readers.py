@@ -1,0 +1,120 @@
+"""How a study's readers compare with the gold scores and with each other."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gazelab.analysis.agreement import krippendorff_alpha, paired_qwk
+from gazelab.analysis.bins import duration_edges
+from gazelab.domain.exports import ReaderTable
+from gazelab.domain.features import FEATURES, Feature
+from gazelab.domain.sources import pooled_source
+from gazelab.workflows.binned import BinnedStudy
+
+SCORES = "Scores"
+MEASURES = (SCORES, *(feature.title for feature in FEATURES))
+_CLOSE_POINTS, _SAME_SCORE = 1.0, 1e-9
+
+
+class ReaderComparison:
+    """The scores of a trial that the researcher excluded do not count. Those of one that only lost gaze do."""
+
+    def __init__(self, binned: BinnedStudy, readers: Sequence[str] | None = None) -> None:
+        self._binned = binned
+        self._sessions = [session for session in binned.sessions if not readers or session.reader_id in readers]
+        self.readers = [session.reader_id for session in self._sessions]
+        self.source = pooled_source(session.source for session in self._sessions)
+        starts = np.cumsum([0, *(len(essay.words) for essay in binned.essays)])
+        self._scores = np.full((len(self.readers), len(binned.essays)), np.nan)
+        self._bins = np.full((len(self.readers), starts[-1], len(FEATURES)), np.nan)
+        for column, essay in enumerate(binned.essays):
+            for trial in binned.trials(essay, self.readers):
+                if trial.attempt.score is not None and not trial.exclusion:
+                    self._scores[self.readers.index(trial.reader), column] = trial.attempt.score
+            readings = binned.readings(essay, self.readers)
+            rows = [self.readers.index(reader) for reader in readings.readers]
+            self._bins[rows, starts[column] : starts[column + 1]] = readings.bins
+
+    def against_gold(self) -> pd.DataFrame:
+        """Table 9 of Mathias et al. Close is within one point of the gold score, and includes Correct."""
+        essays = self._binned.essays
+        gold, prompts = np.array([e.score for e in essays], float), np.array([e.prompt_id for e in essays])
+        error = np.abs(self._scores - gold)
+        by_prompt = [
+            [paired_qwk(own[prompts == id], gold[prompts == id]) for id in np.unique(prompts)] for own in self._scores
+        ]
+        return pd.DataFrame(
+            {
+                "reader": self.readers,
+                "first_language": [session.profile.first_language for session in self._sessions],
+                "essays": np.isfinite(error).sum(axis=1),
+                "qwk": [paired_qwk(own, gold) for own in self._scores],
+                "correct": (error < _SAME_SCORE).sum(axis=1),
+                "close": (error < _CLOSE_POINTS + _SAME_SCORE).sum(axis=1),
+                "qwk_within_prompts": pd.DataFrame(by_prompt).mean(axis=1),
+            }
+        )
+
+    def profiles(self) -> pd.DataFrame:
+        """The study's own profile fields, a row for each reader. They may identify people, so are never saved."""
+        return pd.DataFrame([dict(session.profile.fields) for session in self._sessions])
+
+    def _values(self, measure: str) -> NDArray[np.float64]:
+        """(readers, items): the score of each essay, or the bin of each word."""
+        return self._scores if measure == SCORES else self._bins[:, :, MEASURES.index(measure) - 1]
+
+    def pairs(self, measures: Sequence[str] = MEASURES) -> pd.DataFrame:
+        """QWK between each two readers, over the essays or words for which both have a value."""
+        rows = [
+            (measure, first, second, paired_qwk(a, b), (np.isfinite(a) & np.isfinite(b)).sum())
+            for measure in measures
+            for (first, a), (second, b) in combinations(zip(self.readers, self._values(measure), strict=True), 2)
+        ]
+        return pd.DataFrame(rows, columns=["measure", "reader", "other_reader", "qwk", "items"]).astype({"qwk": float})
+
+    def pair_matrix(self, measure: str) -> pd.DataFrame:
+        """The same, with a row and a column for each reader. It is empty for one reader."""
+        matrix = pd.DataFrame(np.nan, self.readers, self.readers)
+        for _, first, second, qwk, _ in self.pairs([measure]).itertuples(index=False):
+            matrix.loc[first, second] = matrix.loc[second, first] = qwk
+        return matrix.reset_index(names="") if len(self.readers) > 1 else pd.DataFrame()
+
+    def agreement(self) -> pd.DataFrame:
+        """Between all the readers, on the scores and each feature's bins. An item needs two values or more."""
+        return pd.DataFrame(
+            {
+                "measure": MEASURES,
+                "alpha": [krippendorff_alpha(self._values(measure)) for measure in MEASURES],
+                "mean_qwk": [self.pairs([measure])["qwk"].mean() for measure in MEASURES],
+                "items": [(np.isfinite(self._values(measure)).sum(axis=0) > 1).sum() for measure in MEASURES],
+            }
+        )
+
+    def raw_values(self, reader: str, feature: Feature) -> NDArray[np.float64]:
+        """The values that a reader's bins were made from, with 0 for each word that was not fixated."""
+        rows = np.concatenate([trial.rows for trial in self._binned.trials(readers=[reader])])
+        values = self._binned.words.raw[rows, feature.index]
+        return values[np.isfinite(values)]
+
+    def bin_edges(self) -> pd.DataFrame:
+        """The upper edges of bins 1 to 4, for each reader and duration."""
+        rows = []
+        for reader in self.readers:
+            for feature in (feature for feature in FEATURES if feature.is_duration):
+                values = self.raw_values(reader, feature)
+                rows.append((reader, feature.title, (values > 0).sum(), *duration_edges(values)))
+        edges = [f"top_of_bin_{number}_ms" for number in range(1, 5)]
+        return pd.DataFrame(rows, columns=["reader", "feature", "fixated_words", *edges])
+
+    def table(self, name: ReaderTable) -> pd.DataFrame:
+        """One of the tables, as it is saved: with the source of the gaze last."""
+        tables = {
+            ReaderTable.GOLD: self.against_gold,
+            ReaderTable.AGREEMENT: self.agreement,
+            ReaderTable.PAIRS: self.pairs,
+            ReaderTable.EDGES: self.bin_edges,
+        }
+        return tables[name]().assign(gaze_source=self.source)

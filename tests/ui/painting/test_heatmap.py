@@ -1,0 +1,50 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+
+from gazelab.domain.heatmap import Heatmap
+from gazelab_ui.painting.colours import shades
+from gazelab_ui.painting.heatmap import HeatmapFigure, write_heatmap
+from gazelab_ui.painting.heatmap_view import HeatmapView
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def heatmap_of(words, values):
+    return Heatmap("Title <i>", "Whose", tuple(words), np.array(values, float), "Bin", 5)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_every_channel_darkens_with_the_value_so_that_any_eye_sees_the_order(sign):
+    assert (np.diff(shades(sign * np.linspace(0, 1, 11)).astype(int), axis=0) <= 0).all()
+
+
+def test_a_higher_bin_is_painted_a_darker_blue(qtbot):
+    qtbot.addWidget(view := HeatmapView())
+    view.show()
+    view.show_heatmaps(heatmap_of("abcdef", range(6)))
+    picture = view.viewport().grab().toImage()
+    colours = [picture.pixelColor(view.word_box(word).adjusted(1, 1, 0, 0).topLeft().toPoint()) for word in range(6)]
+    assert (np.diff([colour.lightness() for colour in colours]) < -20).all()
+    assert all(colour.blue() > colour.green() > colour.red() for colour in colours[1:])
+
+
+def test_every_word_lies_inside_the_figure():
+    figure = HeatmapFigure([heatmap_of(["word"] * 80 + ["x" * 500], [1] * 81)] * 2, 600)
+    boxes = [figure.word_box(word, side) for side in (0, 1) for word in range(81)]
+    assert all(box.right() <= 600 and box.bottom() <= figure.size.height() for box in boxes)
+
+
+def test_an_svg_is_valid_whatever_the_words(tmp_path):
+    write_heatmap(heatmap_of(["=1+1", "</text>&", "bell\x07"], [0, np.nan, 5]), tmp_path / "map.svg")
+    drawn = "".join(text.strip() for text in ElementTree.parse(tmp_path / "map.svg").getroot().itertext())
+    assert "Title <i>" in drawn
+    assert drawn.endswith("no data=1+1</text>&bell\ufffd")
+
+
+def test_a_png_is_seven_inches_wide_at_300_dpi(tmp_path):
+    write_heatmap(heatmap_of(["word"], [1]), tmp_path / "map.png")
+    picture = QImage(str(tmp_path / "map.png"))
+    assert (picture.width(), round(picture.dotsPerMeterX() * 0.0254)) == (2100, 300)

@@ -1,0 +1,79 @@
+"""Paint dwell time, blurred, over the pages that the readers saw."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QWidget
+
+from gazelab.domain.heatmap import DwellPage, Heatmap
+from gazelab_ui.painting.colours import shades
+from gazelab_ui.painting.figure import MARGIN, figure_font, printable
+
+DEPTH = 0.7  # the text stays black, so the darkest blues would hide it
+_GAP = 12
+
+
+class DwellPages:
+    """A heatmap's pages, one under another."""
+
+    def __init__(self, heatmap: Heatmap, top: int, width: int) -> None:
+        self.boxes = [QRectF()] * len(heatmap.words)
+        self._pictures = []
+        for page in heatmap.pages:
+            scale = (width - 2 * MARGIN) / page.width_px
+            place = QRectF(MARGIN, top, page.width_px * scale, round(page.height_px * scale))
+            self._pictures.append((place, _picture(page, heatmap)))
+            for word, (left, upper, right, lower) in zip(page.words, (page.boxes_px * scale).tolist(), strict=True):
+                self.boxes[word] = QRectF(MARGIN + left, top + upper, right - left, lower - upper)
+            top = round(place.bottom()) + _GAP
+        self.bottom = top - _GAP
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(QColor("#767676"))
+        for place, picture in self._pictures:
+            # On a screen, drawing alone would skip pixels of a picture this much larger, and break up the letters.
+            size = painter.deviceTransform().mapRect(place).size().toSize()
+            if isinstance(painter.device(), QWidget):
+                picture = picture.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+            painter.drawImage(place, picture)
+            painter.drawRect(place)
+
+
+def _picture(page: DwellPage, heatmap: Heatmap) -> QImage:
+    picture = _screenshot(page) or _words_in_their_boxes(page, heatmap)
+    rgb = shades(DEPTH * np.minimum(page.dwell_ms / heatmap.top, 1))
+    blur = QImage(rgb.tobytes(), rgb.shape[1], rgb.shape[0], 3 * rgb.shape[1], QImage.Format.Format_RGB888).copy()
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+        painter.drawImage(picture.rect(), blur)
+    return picture
+
+
+def _screenshot(page: DwellPage) -> QImage | None:
+    """Black on white, whatever colours were shown, so that the blues are those of the legend."""
+    grey = QImage.fromData(page.png).convertToFormat(QImage.Format.Format_Grayscale8)
+    if grey.isNull():
+        return None
+    background = grey.pixelColor(0, 0).red()
+    ink = 0 if background > 127 else 255
+    grey.reinterpretAsFormat(QImage.Format.Format_Indexed8)
+    levels = np.clip((np.arange(256) - ink) / (background - ink) * 255, 0, 255).astype(np.int64)
+    grey.setColorTable((0xFF000000 + levels * 0x010101).tolist())
+    return grey.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def _words_in_their_boxes(page: DwellPage, heatmap: Heatmap) -> QImage:
+    """Stands in for the screenshot of a trial that was recorded elsewhere."""
+    picture = QImage(page.width_px, page.height_px, QImage.Format.Format_RGB32)
+    picture.fill(QColor("white"))
+    left, top, right, bottom = page.boxes_px.T
+    letters = np.array([len(heatmap.words[word]) + 1 for word in page.words])
+    size_px = min(np.median(bottom - top) * 0.7, 2 * np.median((right - left) / letters))
+    with QPainter(picture) as painter:
+        painter.setPen(QColor("black"))
+        painter.setFont(figure_font(max(6, round(size_px)), serif=True))
+        for word, *box in zip(page.words, left, top, right - left, bottom - top, strict=True):
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+            painter.drawText(QRectF(*box), flags, printable(heatmap.words[word]))
+    return picture
