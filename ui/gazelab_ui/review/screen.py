@@ -1,86 +1,92 @@
-"""See where readers looked, and write reports and datasets."""
+"""Review: see where readers looked, check the trials, and take the results out."""
 
-from pathlib import Path
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-import pandas as pd
-from PySide6.QtGui import QPainter, QPicture
-from PySide6.QtWidgets import QComboBox, QLabel, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
-from gazelab.domain.features import FEATURES
-from gazelab.domain.gaze import ESSAY
-from gazelab.domain.heatmap import Heatmap
-from gazelab.formats.table_writer import write_table
-from gazelab.store.session import read_sessions
-from gazelab.workflows.bins import add_bins
-from gazelab.workflows.dataset import binned_words, export_dataset
-from gazelab.workflows.heatmap import heatmap_of_words
-from gazelab.workflows.report import report
-from gazelab_ui.painting.heatmap import HeatmapFigure, write_heatmap
-from gazelab_ui.shell import controls
-from gazelab_ui.shell.controls import FIGURES, TABLES, button, row
+from gazelab_ui.review.binned_page import BinnedData
+from gazelab_ui.review.export_page import ExportPage
+from gazelab_ui.review.heatmap_page import HeatmapPage
+from gazelab_ui.shell.controls import MARGIN_PX, column, row
 from gazelab_ui.shell.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gazelab_ui.review.quality_page import QualityPage
+    from gazelab_ui.review.readers_page import ReadersPage
+    from gazelab_ui.review.trials_page import TrialsPage
 
 
 class ReviewScreen(QWidget):
+    """Each page is built when it is first wanted, since those with plots are slow to import."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
-        self._words = pd.DataFrame()
-        self.essay, self.feature, self.picture = QComboBox(), QComboBox(), QLabel()
-        self.essay.setMinimumWidth(120)
-        self.feature.addItems([feature.title for feature in FEATURES])
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(self.picture)
-        layout = QVBoxLayout(self)
-        actions = {
-            "Save heatmap…": self._save_heatmap,
-            "Report with bins…": self._report,
-            "Export dataset…": self._export,
+        self._workspace, self._data = workspace, BinnedData(workspace, self)
+        self._pages: dict[str, Callable[[], QWidget]] = {
+            "Heatmaps": lambda: self.heatmaps,
+            "Trials": lambda: self.trials,
+            "Quality": lambda: self.quality,
+            "Readers": lambda: self.readers,
+            "Export": lambda: self.export,
         }
-        layout.addLayout(row(self.essay, self.feature, *(button(*action) for action in actions.items())))
-        layout.addWidget(scroll)
-        self.essay.currentIndexChanged.connect(self._paint)
-        self.feature.currentIndexChanged.connect(self._paint)
-        workspace.changed.connect(self._refresh)
+        self.tabs = QTabWidget(documentMode=True)
+        for title in self._pages:
+            self.tabs.addTab(QWidget(), title)
+        self.include_reread = QCheckBox("Use second readings", visible=False)
+        self.include_reread.setToolTip(
+            "An interrupted essay is shown again. That reading usually stays out of the bins."
+        )
+        corner = QWidget()
+        corner.setLayout(row(self.include_reread))
+        corner.setContentsMargins(0, 0, MARGIN_PX, 0)
+        self.tabs.setCornerWidget(corner)
+        self.setLayout(column(self.tabs))
+        self.tabs.currentChanged.connect(self._fill_tab)
+        self.include_reread.toggled.connect(self._data.use_second_readings)
+        self._data.changed.connect(self._offer_second_readings)
+        self._fill_tab()
 
-    def _refresh(self) -> None:
-        self.essay.clear()
-        study = self._workspace.study
-        if study and any(session.trials for session in read_sessions(study.folder)):
-            self._workspace.run("Reading the sessions", lambda progress: binned_words(study), self._show_words)
+    @cached_property
+    def heatmaps(self) -> HeatmapPage:
+        return HeatmapPage(self._workspace, self._data)
 
-    def _show_words(self, words: pd.DataFrame) -> None:
-        self._words = words
-        self.essay.clear()
-        self.essay.addItems(sorted(words[ESSAY].unique()))
+    @cached_property
+    def trials(self) -> "TrialsPage":
+        from gazelab_ui.review.trials_page import TrialsPage
 
-    def _heatmap(self) -> Heatmap:
-        words = self._words[self._words[ESSAY] == self.essay.currentText()]
-        return heatmap_of_words(words, FEATURES[self.feature.currentIndex()], f"Essay {self.essay.currentText()}")
+        return TrialsPage(self._workspace)
 
-    def _paint(self) -> None:
-        if not self.essay.count():
-            self.picture.setText("Record a session to see its heatmaps.")
-            return
-        picture = QPicture()
-        with QPainter(picture) as painter:
-            HeatmapFigure(self._heatmap()).paint(painter)
-        self.picture.setPicture(picture)
+    @cached_property
+    def quality(self) -> "QualityPage":
+        from gazelab_ui.review.quality_page import QualityPage
 
-    def _save_heatmap(self) -> None:
-        if self.essay.count() and (path := controls.choose_output(self, "Save the heatmap", "heatmap.png", FIGURES)):
-            heatmap = self._heatmap()
-            self._workspace.run("Saving", lambda progress: write_heatmap(heatmap, path))
+        page = QualityPage(self._workspace)
+        page.trial_opened.connect(self._open_trial)
+        return page
 
-    def _output(self, name: str) -> tuple[Path, Path] | None:
-        study = self._workspace.study
-        path = study and controls.choose_output(self, f"Save the {name}", f"{name}.tsv", TABLES)
-        return (study.folder, path) if study and path else None
+    @cached_property
+    def readers(self) -> "ReadersPage":
+        from gazelab_ui.review.readers_page import ReadersPage
 
-    def _report(self) -> None:
-        if paths := self._output("report"):
-            self._workspace.run("Reporting", lambda progress: write_table(add_bins(report(paths[0])), paths[1]))
+        return ReadersPage(self._workspace, self._data)
 
-    def _export(self) -> None:
-        if paths := self._output("dataset"):
-            self._workspace.run("Exporting", lambda progress: export_dataset(*paths))
+    @cached_property
+    def export(self) -> ExportPage:
+        return ExportPage(self._workspace, self._data)
+
+    def _fill_tab(self) -> None:
+        holder = self.tabs.currentWidget()
+        if not holder.layout():
+            page = self._pages[self.tabs.tabText(self.tabs.currentIndex())]()
+            holder.setLayout(column(page))
+            page.show()
+
+    def _open_trial(self, reader_id: str, trial_index: int) -> None:
+        self.tabs.setCurrentIndex(list(self._pages).index("Trials"))
+        self.trials.show_trial(reader_id, trial_index)
+
+    def _offer_second_readings(self) -> None:
+        binned = self._data.binned
+        self.include_reread.setVisible(bool(binned and any(trial.reread for trial in binned.trials())))

@@ -1,0 +1,87 @@
+"""Take a study's results out: as a dataset, as BIDS, or as reports."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout
+
+from gazelab.domain.sources import marked
+from gazelab.workflows.bids import export_bids
+from gazelab.workflows.dataset import export_dataset
+from gazelab_ui.review.binned_page import BinnedData, BinnedPage
+from gazelab_ui.review.reader_picker import ReaderPicker
+from gazelab_ui.review.report_dialog import ReportDialog
+from gazelab_ui.shell import controls
+from gazelab_ui.shell.controls import STRETCH, Banner, button, card, heading, hint, label, lay_out, primary_button, row
+from gazelab_ui.shell.jobs import Work
+from gazelab_ui.shell.workspace import Workspace
+
+_DATASET = (
+    "Each word's mean bins, in the format of Mathias et al. (2020), ready for training a scorer. With it go a long "
+    "table of every reader's raw values and bins, the scores and justifications, and a data card."
+)
+_BIDS = (
+    "Every trial's samples and events as they were recorded, with the screenshots, in a new folder that follows the "
+    "Brain Imaging Data Structure. Archives such as OpenNeuro take this format."
+)
+_REPORTS = (
+    "Word, fixation, saccade and trial reports with Data Viewer's column names, for your own statistics. A report "
+    "covers every reader, under their own ids."
+)
+_PRIVACY = (
+    "A dataset or BIDS export holds no paths or serial numbers, and of a reader's profile only the first language. An "
+    "id that could be a name becomes a code. Justifications and exclusion reasons go as written: read them first."
+)
+
+
+class ExportPage(BinnedPage):
+    def __init__(self, workspace: Workspace, data: BinnedData) -> None:
+        super().__init__(workspace, data)
+        self.readers, self.summary, self.done = ReaderPicker(), label(), Banner("good")
+        self.keep_ids = QCheckBox("Keep reader ids even if they could be names")
+        self.dataset = primary_button("Export dataset…", self._export_dataset)
+        self.bids = button("Export BIDS…", self._export_bids)
+        self.report = button("Make a report…", lambda: ReportDialog(workspace, self).open())
+        kinds = (
+            ("Dataset", _DATASET, self.dataset),
+            ("Raw recordings", _BIDS, self.bids),
+            ("Reports", _REPORTS, self.report),
+        )
+        cards = QHBoxLayout()
+        cards.setSpacing(controls.GAP_PX)
+        for title, text, action in kinds:
+            cards.addWidget(card(heading(title), label(text), STRETCH, row(action)), 1)
+        whose = card(
+            heading("Whose data"), row(self.readers, self.summary, grow=self.summary), self.keep_ids, hint(_PRIVACY)
+        )
+        lay_out(self.content, whose, cards, self.done, STRETCH)
+        self.readers.changed.connect(self._summarise)
+
+    def show_study(self) -> None:
+        self.readers.offer(self.binned.sessions)
+        self._summarise()
+
+    def _summarise(self) -> None:
+        trials = self.binned.trials(readers=self.readers.readers)
+        used = [trial for trial in trials if not trial.left_out]
+        essays, readers = len({trial.attempt.essay_id for trial in used}), len({trial.reader for trial in used})
+        counts = f"Readers: {readers} · essays: {essays} · trials used: {len(used)} of {len(trials)}"
+        self.summary.setText(marked(counts, trials[0].session.source))
+        self.done.say("")
+
+    def _export_dataset(self) -> None:
+        if path := controls.choose_output(self, "Export the dataset", "dataset.tsv", controls.TABLES):
+            export = partial(export_dataset, include_reread=self.binned.include_reread)
+            self._export(export, path, lambda files: f"Saved in {path.parent}: {', '.join(f.name for f in files)}.")
+
+    def _export_bids(self) -> None:
+        if folder := controls.choose_output(self, "Name a new folder for the BIDS data", "bids"):
+            self._export(export_bids, folder, lambda trials: f"Saved {trials} trials in {folder}.")
+
+    def _export(self, export: Work, path: Path, outcome: Callable[[Any], str]) -> None:
+        readers, keep_ids = self.readers.readers, self.keep_ids.isChecked()
+        work = partial(export, self.binned.study.folder, path, readers=readers, keep_ids=keep_ids)
+        self.done.say("")
+        self.workspace.run("Exporting", work, lambda result: self.done.say(outcome(result)), own_process=True)

@@ -1,0 +1,111 @@
+"""The controls that say which heatmap to show."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from gazelab.domain.essay import Essay
+from gazelab.domain.features import DWELL_TIME, FEATURES, Feature
+from gazelab.domain.heatmap import HeatmapChoice, Panel
+from gazelab.workflows.binned import BinnedStudy
+from gazelab_ui.review.reader_picker import ReaderPicker
+from gazelab_ui.shell.controls import STRETCH, column, label, row
+
+_BINS, _RAW, _SMOOTH = "Bins", "Raw values", "Smooth map"
+_ALONE, _BESIDE, _DIFFERENCE = "No comparison", "Side by side", "Difference"
+
+
+def combo(name: str, items: Sequence[str] = ()) -> QComboBox:
+    made = QComboBox(accessibleName=name, toolTip=name, maxVisibleItems=20)
+    made.addItems(items)
+    return made
+
+
+def _offer(box: QComboBox, items: Sequence[str]) -> None:
+    chosen = box.currentText()
+    with QSignalBlocker(box):
+        box.clear()
+        box.addItems(items)
+        box.setCurrentIndex(max(0, box.findText(chosen)))
+
+
+def _essay_combo(name: str) -> QComboBox:
+    made = combo(name)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(23)
+    return made
+
+
+def _described(essay: Essay) -> str:
+    return f"Essay {essay.id} · prompt {essay.prompt_id}" + ("" if essay.score is None else f" · score {essay.score:g}")
+
+
+class HeatmapChoices(QWidget):
+    changed = Signal()
+
+    def __init__(self, *actions: QWidget) -> None:
+        super().__init__()
+        self._essays: Sequence[Essay] = ()
+        self._include_reread = False
+        titles = [feature.title for feature in FEATURES]
+        self.essay, self.other_essay = _essay_combo("Essay (Ctrl+Up, Ctrl+Down)"), _essay_combo("Second essay")
+        self.readers, self.other_readers = ReaderPicker(), ReaderPicker("Second readers", none="Same readers")
+        self.feature, self.other_feature = combo("Feature", titles), combo("Second feature", ["Same feature", *titles])
+        self.feature.setMinimumWidth(self.other_feature.sizeHint().width())
+        self.values = combo("What the colours show", [_BINS, _RAW, _SMOOTH])
+        self.compare = combo("Compare", [_ALONE, _BESIDE, _DIFFERENCE])
+        self._second = QWidget(visible=False)
+        self._advice = label(role="hint", wrap=False)
+        self._second.setLayout(row(self.other_essay, self.other_readers, self.other_feature, self._advice))
+        first = row(self.essay, self.readers, self.feature, self.values, self.compare, STRETCH, *actions)
+        self.setLayout(column(first, self._second))
+        for box in (self.essay, self.other_essay, self.feature, self.other_feature, self.values, self.compare):
+            box.currentIndexChanged.connect(self._announce)
+        for picker in (self.readers, self.other_readers):
+            picker.changed.connect(self._announce)
+        for keys, step in (("Ctrl+Up", -1), ("Ctrl+Down", 1)):
+            QShortcut(QKeySequence(keys), self, lambda step=step: self._step(step))
+
+    def offer(self, binned: BinnedStudy) -> None:
+        self._essays, self._include_reread = binned.essays, binned.include_reread
+        essays = [_described(essay) for essay in binned.essays]
+        _offer(self.essay, essays)
+        _offer(self.other_essay, ["Same essay", *essays])
+        for picker in (self.readers, self.other_readers):
+            picker.offer(binned.sessions)
+
+    @property
+    def chosen_essay(self) -> Essay:
+        return self._essays[self.essay.currentIndex()]
+
+    @property
+    def choice(self) -> HeatmapChoice:
+        """A control that does not apply is disabled, and does not count."""
+        values, compare = self.values.currentText(), self.compare.currentText()
+        feature = DWELL_TIME if values == _SMOOTH else FEATURES[self.feature.currentIndex()]
+        features: list[Feature] = [feature, *FEATURES]
+        other_feature = features[self.other_feature.currentIndex() * (compare == _BESIDE and values != _SMOOTH)]
+        other_essay = self.other_essay.currentIndex() * (compare == _BESIDE)
+        return HeatmapChoice(
+            Panel(feature, self.readers.readers),
+            None if compare == _ALONE else Panel(other_feature, self.other_readers.readers or self.readers.readers),
+            self._essays[other_essay - 1].id if other_essay else None,
+            difference=compare == _DIFFERENCE,
+            raw=values == _RAW,
+            smooth=values == _SMOOTH,
+            include_reread=self._include_reread,
+        )
+
+    def _step(self, step: int) -> None:
+        self.essay.setCurrentIndex((self.essay.currentIndex() + step) % self.essay.count())
+
+    def _announce(self) -> None:
+        smooth, compare = self.values.currentText() == _SMOOTH, self.compare.currentText()
+        self._second.setVisible(compare != _ALONE)
+        self._advice.setText("is subtracted from the row above" if compare == _DIFFERENCE else "is shown on the right")
+        self.feature.setEnabled(not smooth)
+        self.other_feature.setEnabled(compare == _BESIDE and not smooth)
+        self.other_essay.setEnabled(compare == _BESIDE)
+        self.changed.emit()

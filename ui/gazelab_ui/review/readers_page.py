@@ -1,0 +1,109 @@
+"""How the readers score against the gold and against each other, and how their gaze is spread over the bins."""
+
+import pandas as pd
+from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QPushButton
+
+from gazelab.domain.exports import ReaderTable
+from gazelab.domain.features import FEATURES
+from gazelab.domain.sources import marked
+from gazelab.formats.table_writer import write_table
+from gazelab.workflows.readers import MEASURES, ReaderComparison
+from gazelab_ui.review.binned_page import BinnedData, BinnedPage
+from gazelab_ui.review.distribution_plot import DistributionPlot
+from gazelab_ui.review.heatmap_choices import combo
+from gazelab_ui.review.reader_picker import ReaderPicker
+from gazelab_ui.shell import controls
+from gazelab_ui.shell.controls import STRETCH, column, heading, hint, label, lay_out, row
+from gazelab_ui.shell.frame_view import FrameView
+from gazelab_ui.shell.workspace import Workspace
+
+_HEADERS = {
+    "reader": "Reader",
+    "first_language": "First language",
+    "essays": "Essays",
+    "qwk": "QWK",
+    "correct": "Correct",
+    "close": "Close",
+    "qwk_within_prompts": "QWK by prompt",
+    "measure": "On",
+    "alpha": "Krippendorff's α",
+    "mean_qwk": "Mean QWK",
+    "items": "Items",
+}
+_TABLES = {
+    ReaderTable.GOLD: "Against the gold scores…",
+    ReaderTable.AGREEMENT: "Agreement between readers…",
+    ReaderTable.PAIRS: "Each pair of readers…",
+    ReaderTable.EDGES: "Bin edges…",
+}
+
+
+def _aside(text: str) -> QLabel:
+    return label(text, "hint", wrap=False)
+
+
+def _show(view: FrameView, table: pd.DataFrame, decimals: int = 3) -> None:
+    table = table.rename(columns=_HEADERS)
+    view.show_frame(table, dict.fromkeys(table.columns, f".{decimals}f"))
+
+
+class ReadersPage(BinnedPage):
+    def __init__(self, workspace: Workspace, data: BinnedData) -> None:
+        super().__init__(workspace, data)
+        self.readers, self.feature = ReaderPicker(), combo("Feature", [feature.title for feature in FEATURES])
+        self.gold, self.agreement, self.pairs = FrameView(), FrameView(), FrameView("This needs two readers or more.")
+        self.plot = DistributionPlot()
+        self._source, self._pairs_title, self._plot_title = hint(), heading(), heading()
+        self.save = QPushButton("Save a table")
+        self.save.setMenu(QMenu(self.save))
+        for name, title in _TABLES.items():
+            self.save.menu().addAction(title, lambda name=name: self._save(name))
+        grid = QGridLayout()
+        grid.setSpacing(controls.MARGIN_PX)
+        parts = (
+            (heading("Against the gold scores"), _aside("Close is within one point, and includes Correct."), self.gold),
+            (heading("Agreement between readers"), _aside("Items are essays, or words' bins."), self.agreement),
+            (self._plot_title, self.feature, self.plot),
+            (self._pairs_title, _aside("Choose the measure above."), self.pairs),
+        )
+        for place, (title, aside, body) in enumerate(parts):
+            cell = column(row(title, STRETCH, aside), body, grow=body)
+            cell.itemAt(0).layout().addStrut(self.feature.sizeHint().height())
+            grid.addLayout(cell, *divmod(place, 2))
+        for line, share in enumerate((6, 5)):
+            grid.setRowStretch(line, 1)
+            grid.setColumnStretch(line, share)
+        lay_out(self.content, row(self.readers, self._source, self.save, grow=self._source), grid, grow=grid)
+        self.readers.changed.connect(self._compare)
+        self.gold.row_chosen.connect(self._draw)
+        self.feature.currentIndexChanged.connect(self._draw)
+        self.agreement.row_chosen.connect(self._show_pairs)
+
+    def show_study(self) -> None:
+        self.readers.offer(self.binned.sessions)
+        self._compare()
+
+    def _compare(self) -> None:
+        self._comparison = comparison = ReaderComparison(self.binned, self.readers.readers)
+        self._source.setText(marked("Choose a reader's row to see their distribution", comparison.source))
+        measure = self.agreement.current_row or 0
+        _show(self.gold, pd.concat([comparison.against_gold(), comparison.profiles()], axis=1))
+        _show(self.agreement, comparison.agreement())
+        self.gold.choose_row(0)
+        self.agreement.choose_row(measure)
+
+    def _show_pairs(self, row: int) -> None:
+        self._pairs_title.setText(f"QWK of each pair: {MEASURES[row].lower()}")
+        _show(self.pairs, self._comparison.pair_matrix(MEASURES[row]), decimals=2)
+
+    def _draw(self) -> None:
+        reader, feature = self._comparison.readers[self.gold.current_row or 0], FEATURES[self.feature.currentIndex()]
+        self._plot_title.setText(f"Distribution of {reader}")
+        self.plot.show_values(self._comparison.raw_values(reader, feature), feature)
+
+    def _save(self, name: ReaderTable) -> None:
+        table = self._comparison.table(name)
+        if path := controls.choose_output(self, "Save the table", f"readers-{name}.tsv", controls.TABLES):
+            with self.workspace.reporting():
+                write_table(table, path)
+                self.workspace.noticed.emit(f"Saved {path}.")
