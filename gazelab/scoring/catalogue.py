@@ -26,6 +26,12 @@ def _network(co_attention: bool, checkpoints: Path | None) -> Scorer:
     return NetworkScorer(NetworkSettings(co_attention=co_attention))
 
 
+def _ranker(name: str, checkpoints: Path | None) -> Scorer:
+    from gazelab.scoring.ranker.scorer import RankerScorer
+
+    return RankerScorer(name)
+
+
 KINDS = (
     ScorerKind(
         "self-attention",
@@ -40,6 +46,21 @@ KINDS = (
         partial(_network, True),
         needs_dev=True,
         learns_gaze=True,
+    ),
+    ScorerKind("tap", "A ranker for each prompt, which shows its reasons.", partial(_ranker, "tap"), learns_gaze=True),
+    ScorerKind(
+        "mtl-tap",
+        "One ranker for all prompts, with their scores put on one scale.",
+        partial(_ranker, "mtl-tap"),
+        learns_gaze=True,
+        learns_across_prompts=True,
+    ),
+    ScorerKind(
+        "mtl-ctap",
+        "One ranker for all prompts: the choice when a prompt has few marked essays.",
+        partial(_ranker, "mtl-ctap"),
+        learns_gaze=True,
+        learns_across_prompts=True,
     ),
 )
 

@@ -1,0 +1,1 @@
+"""The preference ranker of Cummins, Zhang and Briscoe (2016)."""

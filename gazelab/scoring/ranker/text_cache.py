@@ -1,0 +1,77 @@
+"""Keep what is slow to work out about a text, by the text's hash, in the user's cache folder."""
+
+import hashlib
+import json
+import logging
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from typing import Any
+
+import platformdirs
+
+from gazelab.domain.progress import Progress, Step
+
+log = logging.getLogger(__name__)
+
+BATCH_TEXTS = 64  # saved together, so a cancelled job keeps nearly all that it did
+_BUSY_TIMEOUT_S = 60
+
+
+def cached(
+    name: str, texts: Sequence[str], compute: Callable[[list[str]], Iterable[Any]], label: str, progress: Progress
+) -> list[Any]:
+    """`compute`'s JSON value for each text. `name` must change whenever `compute` would give other values."""
+    cache = _Cache(name)
+    values = cache.read(texts)
+    missing = [text for text in dict.fromkeys(texts) if text not in values]
+    for start in range(0, len(missing), BATCH_TEXTS):
+        progress(Step(label, start, len(missing)))
+        batch = missing[start : start + BATCH_TEXTS]
+        found = cache.read(batch)  # another job may be working through the same texts
+        batch = [text for text in batch if text not in found]
+        fresh = dict(zip(batch, compute(batch), strict=True))
+        cache.write(fresh)
+        values |= found | fresh
+    return [values[text] for text in texts]
+
+
+class _Cache:
+    """One SQLite file. A cache that cannot be used costs time, and never a result."""
+
+    def __init__(self, name: str) -> None:
+        self._path = platformdirs.user_cache_path("gazelab", appauthor=False) / "ranker" / f"{name}.sqlite"
+        self._usable = True
+
+    def read(self, texts: Sequence[str]) -> dict[str, Any]:
+        values = {}
+        rows = self._execute("SELECT value FROM texts WHERE hash = ?", [(_hash(text),) for text in texts])
+        for text, row in zip(texts, rows, strict=False):
+            try:
+                if row:
+                    values[text] = json.loads(zlib.decompress(row[0]))
+            except (zlib.error, ValueError, TypeError):
+                continue  # a damaged row is worked out again
+        return values
+
+    def write(self, values: dict[str, Any]) -> None:
+        rows = [(_hash(text), zlib.compress(json.dumps(value).encode())) for text, value in values.items()]
+        self._execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", rows)
+
+    def _execute(self, statement: str, rows: Sequence[tuple[bytes, ...]]) -> list[Any]:
+        if not self._usable:
+            return []
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self._path, timeout=_BUSY_TIMEOUT_S)) as database, database:
+                database.execute("CREATE TABLE IF NOT EXISTS texts (hash BLOB PRIMARY KEY, value BLOB)")
+                return [database.execute(statement, row).fetchone() for row in rows]
+        except (sqlite3.Error, OSError) as error:
+            log.warning("%s: this cache cannot be used (%s), which costs time. You may delete it.", self._path, error)
+            self._usable = False
+            return []
+
+
+def _hash(text: str) -> bytes:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()
