@@ -1,87 +1,200 @@
 """Run a reader through a study's essays."""
 
-import zlib
+import logging
+import time
+from contextlib import suppress
 
-import numpy as np
-
-from gazelab.domain.conditions import Conditions
-from gazelab.domain.errors import GazelabError
-from gazelab.domain.events import Validation
-from gazelab.domain.page import Typesetter
+from gazelab.domain.essay import Essay
+from gazelab.domain.intents import Command
+from gazelab.domain.page import Page, Typesetter
 from gazelab.domain.progress import Progress, Step
-from gazelab.domain.reader import Profile, ReaderScreen
-from gazelab.domain.settings import TrackerSettings
+from gazelab.domain.reader import Answer
+from gazelab.domain.scenes import Alert, Position, Question, Sections
 from gazelab.domain.study import Study
-from gazelab.store.session import read_session, session_folder
+from gazelab.recording import forms
+from gazelab.recording.desk import Desk, Interrupt
+from gazelab.recording.gate import Gate
+from gazelab.recording.preflight import disk_warning, font_warning
+from gazelab.recording.quality import review
+from gazelab.recording.reading import Reading
+from gazelab.recording.rig import PLEASE_WAIT, Rig
+from gazelab.store.session import Attempt
 from gazelab.store.session_writer import SessionWriter
-from gazelab.tracker.interface import Tracker
+from gazelab.tracker.interface import EYELINK
 
-_CALIBRATION_TRIES = 10
+log = logging.getLogger(__name__)
 
-
-def reader_seed(study: Study, reader_id: str) -> int:
-    return zlib.crc32(f"{study.settings.session.order_seed}/{reader_id}".encode())
-
-
-def essay_order(study: Study, reader_id: str) -> tuple[str, ...]:
-    """Seeded for each reader, and blocked by prompt."""
-    random = np.random.default_rng(reader_seed(study, reader_id))
-    block = dict(zip(study.prompts, random.permutation(len(study.prompts)), strict=True))
-    shuffled = [study.essays[index] for index in random.permutation(len(study.essays))]
-    return tuple(essay.id for essay in sorted(shuffled, key=lambda essay: block[essay.prompt_id]))
+PRACTICE = 0  # its trial index
+_PRACTICE_TEXT = (
+    "This page is for practice, so that you can get used to the screen. Read it as you would read any essay, at your "
+    "usual pace. You may go back to a word or a sentence whenever you like. Try to keep your head still, and blink as "
+    "you normally do. When you have finished, press the space bar, and then try out giving a score."
+)
+_LOOK_AGAIN = " You can look at the prompt and the other pages above as often as you like."
+_GUESSED_TRIAL_S = 120  # calibration, reading and scoring, until this reader's own pace is known
 
 
-def run_session(
-    study: Study,
-    reader_id: str,
-    tracker: Tracker,
-    screen: ReaderScreen,
-    typeset: Typesetter,
-    resume: bool,
-    progress: Progress,
-) -> None:
-    folder = session_folder(study.folder, reader_id)
-    session = read_session(folder)
-    if session and not resume:
-        raise GazelabError(f"Reader {reader_id} already has a session. Resume it, or choose another id.")
-    if session is None:
-        order = essay_order(study, reader_id)
-        session = SessionWriter.begin(
-            folder, tracker.source, order, screen.geometry_px(), Profile(), Conditions.of(study)
-        ).session
-    writer = SessionWriter(folder, session)
-    prompt = None
-    for index in range(len(session.trials) + 1, len(session.order) + 1):
-        essay = study.essay(session.order[index - 1])
-        if prompt != study.prompts[essay.prompt_id]:
-            prompt = study.prompts[essay.prompt_id]
-            screen.show_message("\n\n".join(filter(None, (prompt.question, prompt.rubric, prompt.article))))
-        pages = typeset(essay.displayed_text, study.settings.display, screen.geometry_px())
-        writer.begin_attempt(index, essay.id, pages, screen.geometry_px())
-        writer.validated(_calibrate(tracker, study.settings.tracker))
-        writer.about_to_show()
-        files = writer.attempt.files
-        tracker.start_recording()
-        for page in pages:
-            screen.show_page(page)
-            writer.page_shown(page.number, tracker.page_shown(page))
-            screen.wait_for_page_turn()
-            files.append(*tracker.drain())
-        end_ms = tracker.stop_recording()
-        writer.reading_ended(end_ms, float(np.isnan(files.samples()[:, 1]).mean()))
-        answer = screen.ask(study.prompts[essay.prompt_id], essay.id)
-        writer.save_answer(answer)
-        writer.flush()
-        progress(Step("saved", index, len(session.order)))
+class SessionRun:
+    """instructions → [prompt → calibration → reading → score → break] for the practice essay and each other."""
 
+    def __init__(
+        self, study: Study, writer: SessionWriter, desk: Desk, rig: Rig, typeset: Typesetter, progress: Progress
+    ) -> None:
+        self._study, self._writer, self._desk, self._rig = study, writer, desk, rig
+        self._typeset, self._progress = typeset, progress
+        self._settings = study.settings.session
+        self._gate = Gate(desk, rig, writer, study.settings)
+        self._briefed_prompt = ""
+        self._durations_s: list[float] = []
+        self._warned: set[str] = set()
 
-def _calibrate(tracker: Tracker, settings: TrackerSettings) -> Validation:
-    for _ in range(_CALIBRATION_TRIES):
-        tracker.calibrate()
-        result = tracker.validate()
-        if (
-            result.mean_error_deg < settings.max_mean_error_deg
-            and result.worst_error_deg < settings.max_worst_error_deg
-        ):
-            return result
-    raise GazelabError(f"Validation failed {_CALIBRATION_TRIES} times. Check the camera, then resume the session.")
+    def run(self) -> None:
+        """Raises Interrupt if the operator stops."""
+        try:
+            queue = self._queue()
+            if queue and not self._unscored(queue[0]):
+                self._tell_position(queue[0])
+                instructions = self._settings.instructions.strip()
+                forms.brief(self._desk, "Instructions", (("Instructions", instructions),) * bool(instructions))
+            repeating = False
+            while queue:
+                repeating = self._turn(queue[0], repeating, last=len(queue) == 1)
+                queue = queue if repeating else queue[1:]
+            self._rig.fetch_files(self._writer.session, last_chance=True)
+        except Interrupt:
+            self._rig.secure(self._writer)
+            self._rig.fetch_quietly(self._writer.session)
+            raise
+
+    def _queue(self) -> list[int]:
+        session = self._writer.session
+        begun = any(attempt.completed or attempt.skipped or not attempt.practice for attempt in session.attempts)
+        return [PRACTICE] * (self._settings.practice and not begun) + session.remaining
+
+    def _turn(self, index: int, repeating: bool, last: bool) -> bool:
+        """A trial and the break after it. True if the operator wants it repeated."""
+        began_s = time.monotonic()
+        try:
+            try:
+                flags = self._trial(index, repeating)
+            except Interrupt as interrupt:
+                if interrupt.command is not Command.SKIP:
+                    raise
+                self._writer.skipped()
+                self._rig.secure(self._writer)
+                flags = ()
+            self._rig.fetch_files(self._writer.session)
+            if flags:
+                self._gate.expire()
+                self._desk.ask(f"The trial is saved. {' '.join(flags)}", Command.PROCEED, Command.REPEAT)
+            if not last:
+                self._take_break(index)
+        except Interrupt as interrupt:
+            if interrupt.command is not Command.REPEAT:
+                raise
+            return True
+        self._durations_s.append(time.monotonic() - began_s)
+        return False
+
+    def _trial(self, index: int, repeating: bool) -> tuple[str, ...]:
+        """Gives what the operator should know about its quality."""
+        essay = self._essay(index)
+        prompt = self._study.prompts[essay.prompt_id]
+        title = self._tell_position(index)
+        # A reading that was finished but never scored is kept: it is the only first reading there will be.
+        already_read = self._unscored(index) and not repeating
+        if prompt.id != self._briefed_prompt and not already_read:
+            forms.brief(self._desk, "Prompt and rubric", self._materials(index))
+            self._briefed_prompt = prompt.id
+        flags: tuple[str, ...] = ()
+        try:
+            if not already_read:
+                pages = self._begin_attempt(index, essay)
+                Reading(self._desk, self._rig, self._gate, self._writer, pages).run(title)
+                found = review(self._writer.attempt, pages, self._study.settings)
+                self._desk.stage.tell(found)
+                flags = found.flags
+            reminder = essay.displayed_text if already_read else ""
+            question = Question(
+                prompt.scale, self._draft(index), self._settings.justification, self._materials(index), reminder
+            )
+            self._save(forms.ask_score(self._desk, question, self._writer.attempt.files))
+        finally:
+            self._close_file()
+        return flags
+
+    def _begin_attempt(self, index: int, essay: Essay) -> list[Page]:
+        self._desk.show(PLEASE_WAIT, "Preparing the essay")
+        screen, display = self._rig.setup.screen, self._study.settings.display
+        pages = self._typeset(essay.displayed_text, display, screen)
+        for warning in (font_warning(pages, display), disk_warning(self._study.folder)):
+            if warning and warning not in self._warned:
+                self._warned.add(warning)
+                self._desk.stage.tell(Alert(warning))
+                log.warning("%s", warning)
+        self._rig.secure(self._writer)
+        self._desk.persist(lambda: self._writer.begin_attempt(index, essay.id, pages, screen))
+        if self._writer.session.source == EYELINK:
+            self._desk.persist(lambda: self._writer.attempt.files.write_areas(pages))
+        return pages
+
+    def _save(self, answer: Answer) -> None:
+        self._desk.show(PLEASE_WAIT, "Saving")
+        self._writer.save_answer(answer)
+        self._rig.secure(self._writer)
+        attempt, session = self._writer.attempt, self._writer.session
+        if not attempt.practice:
+            self._progress(Step("saved", len(session.trials), len(session.order)))
+        for earlier in self._attempts_at(attempt.trial_index):
+            with suppress(OSError):
+                earlier.files.drop_draft()
+        self._tell_position(attempt.trial_index)
+
+    def _close_file(self) -> None:
+        if self._writer.session.attempts:
+            attempt = self._writer.attempt
+            variables = {
+                "essay_id": attempt.essay_id,
+                "reader": self._writer.session.reader_id,
+                "attempt": str(attempt.number),
+                "practice": str(int(attempt.practice)),
+                "score": "" if attempt.score is None else f"{attempt.score:g}",
+            }
+            self._rig.close_file(self._writer, variables)
+
+    def _take_break(self, index: int) -> None:
+        materials = self._materials(index)
+        sections = ("Break", "Take a short break." + _LOOK_AGAIN * bool(materials)), *materials
+        if forms.rest(self._desk, "Break", sections, self._settings.break_s, Command.RECALIBRATE, Command.REPEAT):
+            self._gate.expire()
+
+    def _essay(self, index: int) -> Essay:
+        order = self._writer.session.order
+        if index != PRACTICE:
+            return self._study.essay(order[index - 1])
+        return self._study.practice or Essay("", self._study.essay(order[0]).prompt_id, _PRACTICE_TEXT)
+
+    def _materials(self, index: int) -> Sections:
+        prompt = self._study.prompts[self._essay(index).prompt_id]
+        named = ("Prompt", prompt.question), ("Rubric", prompt.rubric), ("Source article", prompt.article)
+        return tuple((title, text) for title, text in named if text.strip() and self._settings.show_prompt)
+
+    def _attempts_at(self, index: int) -> list[Attempt]:
+        return [attempt for attempt in self._writer.session.attempts if attempt.trial_index == index]
+
+    def _unscored(self, index: int) -> bool:
+        last = self._writer.session.attempts[-1:]
+        return any(a.trial_index == index and a.end_ms is not None and not a.completed for a in last)
+
+    def _draft(self, index: int) -> Answer:
+        for attempt in reversed(self._attempts_at(index)):
+            if draft := Answer(attempt.score, attempt.justification) if attempt.completed else attempt.files.draft():
+                return draft
+        return Answer()
+
+    def _tell_position(self, index: int) -> str:
+        session, known = self._writer.session, self._durations_s
+        title = "Practice essay" if index == PRACTICE else f"Essay {index} of {len(session.order)}"
+        each_s = sum(known) / len(known) if known else _GUESSED_TRIAL_S + self._settings.break_s
+        self._desk.stage.tell(Position(title, len(session.trials), len(session.order), each_s * len(session.remaining)))
+        return title

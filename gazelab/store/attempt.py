@@ -8,10 +8,12 @@ from pathlib import Path
 from gazelab.domain.errors import file_error
 from gazelab.domain.events import Blink, Event, Fixation, Saccade, Samples
 from gazelab.domain.page import Page, Screen, WordBox
+from gazelab.domain.reader import Answer
 from gazelab.formats.atomic import atomic_file, write_text
 from gazelab.store.journal import append_entries, read_entries
-from gazelab.store.samples import append_samples, read_samples
+from gazelab.store.samples import append_samples, drop_torn_block, read_samples
 
+_DRAFT = "draft.json"
 _EVENTS: dict[str, type[Event]] = {"fixation": Fixation, "saccade": Saccade, "blink": Blink}
 
 
@@ -25,6 +27,9 @@ class AttemptFiles:
 
     def screenshot(self, page: int) -> Path:
         return self.folder / f"page-{page}.png"
+
+    def areas(self, page: int) -> Path:
+        return self.folder / f"page-{page}.ias"
 
     def edf(self, name: str) -> Path:
         return self.folder / f"{name}.edf"
@@ -42,6 +47,25 @@ class AttemptFiles:
             }
             write_text(self.folder / f"page-{page.number}.json", json.dumps(layout, separators=(",", ":")))
 
+    def write_areas(self, pages: Sequence[Page]) -> None:
+        """The word boxes as Data Viewer reads them."""
+        for page in pages:
+            rows = (("RECTANGLE", b.id, b.left, b.top, b.right, b.bottom, b.word) for b in page.boxes)
+            write_text(self.areas(page.number), "".join("\t".join(map(str, row)) + "\n" for row in rows))
+
+    def write_draft(self, answer: Answer) -> None:
+        write_text(self.folder / _DRAFT, json.dumps(asdict(answer)))
+
+    def draft(self) -> Answer | None:
+        """The answer as last typed, until it is saved."""
+        try:
+            return Answer(**json.loads((self.folder / _DRAFT).read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return None
+
+    def drop_draft(self) -> None:
+        (self.folder / _DRAFT).unlink(missing_ok=True)
+
     def boxes(self, page: int) -> list[WordBox]:
         path = self.folder / f"page-{page}.json"
         try:
@@ -49,12 +73,16 @@ class AttemptFiles:
         except (ValueError, KeyError, TypeError) as error:
             raise file_error(path, "the word boxes are damaged. Restore the file from a backup.") from error
 
-    def append(self, samples: Samples, events: Sequence[Event]) -> None:
-        if len(samples):
-            append_samples(self.folder / "samples.bin", samples)
-        if events:
-            entries = ({"kind": type(event).__name__.lower(), **asdict(event)} for event in events)
-            append_entries(self.folder / "events.jsonl", entries)
+    def append_samples(self, samples: Samples) -> None:
+        append_samples(self.folder / "samples.bin", samples)
+
+    def append_events(self, events: Sequence[Event]) -> None:
+        entries = ({"kind": type(event).__name__.lower(), **vars(event)} for event in events)
+        append_entries(self.folder / "events.jsonl", entries)
+
+    def mend(self) -> None:
+        """Before appending where another process may have died in mid-write."""
+        drop_torn_block(self.folder / "samples.bin")
 
     def samples(self) -> Samples:
         return read_samples(self.folder / "samples.bin")

@@ -37,7 +37,9 @@ def recording_files(attempt: Attempt) -> AttemptFiles:
 
 def write_filling(attempt: Attempt, samples: Samples, events: Sequence[Event], data_loss: float | None) -> None:
     with atomic_folder(attempt.files.folder / _FILLED_FOLDER) as folder:
-        AttemptFiles(folder).append(samples, events)
+        if len(samples):
+            AttemptFiles(folder).append_samples(samples)
+        AttemptFiles(folder).append_events(events)
         write_notes(folder, ImportNotes(data_loss=data_loss))
 
 

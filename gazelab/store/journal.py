@@ -13,17 +13,28 @@ from gazelab.formats.text import require_file
 _TORN = b" #torn"
 
 
+def append_whole(path: Path, data: bytes) -> None:
+    """The data are on disk when this returns. If the disk refuses some, it keeps none, so a retry doubles nothing."""
+    with path.open("ab", buffering=0) as file:
+        size = file.seek(0, os.SEEK_END)
+        try:
+            rest = memoryview(data)
+            while rest:
+                rest = rest[file.write(rest) :]
+            os.fsync(file.fileno())
+        except OSError as error:
+            file.truncate(size)
+            raise OSError(error.errno, error.strerror, str(path)) from error
+
+
 def append_entries(path: Path, entries: Iterable[Mapping[str, object]]) -> None:
-    """The entries are on disk when this returns."""
     data = "".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in entries).encode()
     with path.open("ab+") as file:
         if file.seek(0, os.SEEK_END):
             file.seek(-1, os.SEEK_END)
             if file.read(1) != b"\n":
                 data = _TORN + b"\n" + data
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+    append_whole(path, data)
 
 
 def read_entries(path: Path) -> list[tuple[int, dict[str, Any]]]:

@@ -4,14 +4,19 @@ A block is its length and CRC-32 (little-endian uint32), then zlib data: each co
 (the EyeLink's own precision) as int64 differences, with the bytes of like significance gathered together.
 """
 
+import logging
 import os
 import struct
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from gazelab.domain.events import SAMPLE_COLUMNS, Samples
+from gazelab.domain.events import SAMPLE_COLUMNS, Samples, no_samples
+from gazelab.store.journal import append_whole
+
+log = logging.getLogger(__name__)
 
 _HEADER = struct.Struct("<II")
 _LOST = -(2**40)
@@ -22,24 +27,35 @@ def append_samples(path: Path, samples: Samples) -> None:
     steps = np.ascontiguousarray(np.diff(tenths, axis=0, prepend=0).T, "<i8")
     zigzag = (steps << 1) ^ (steps >> 63)  # small steps of either sign get zeros in their high bytes
     block = zlib.compress(zigzag.view(np.uint8).reshape(-1, 8).T.tobytes())
-    with path.open("ab") as file:
-        file.write(_HEADER.pack(len(block), zlib.crc32(block)) + block)
-        file.flush()
-        os.fsync(file.fileno())
+    append_whole(path, _HEADER.pack(len(block), zlib.crc32(block)) + block)
 
 
 def read_samples(path: Path) -> Samples:
     """Every whole block. One that a crash cut short can only be the last, and is left out."""
     data = path.read_bytes() if path.exists() else b""
-    blocks = [np.empty((0, len(SAMPLE_COLUMNS)))]
-    start = 0
-    while start + _HEADER.size <= len(data):
-        size, checksum = _HEADER.unpack_from(data, start)
-        start += _HEADER.size + size
-        block = data[start - size : start]
-        if not block or zlib.crc32(block) != checksum:
-            break
-        zigzag = np.frombuffer(zlib.decompress(block), np.uint8).reshape(8, -1).T.copy().view("<i8")
+    blocks = [no_samples()]
+    for start, end, checksum in _blocks(data):
+        if zlib.crc32(data[start:end]) != checksum:
+            log.warning("%s: the samples at byte %d are damaged, and left out. Restore it from a backup.", path, start)
+            continue
+        zigzag = np.frombuffer(zlib.decompress(data[start:end]), np.uint8).reshape(8, -1).T.copy().view("<i8")
         tenths = ((zigzag >> 1) ^ -(zigzag & 1)).reshape(len(SAMPLE_COLUMNS), -1).T.cumsum(0)
         blocks.append(np.where(tenths == _LOST, np.nan, tenths / 10))
     return np.concatenate(blocks)
+
+
+def drop_torn_block(path: Path) -> None:
+    """A block that was cut short would swallow those appended after it."""
+    if path.exists():
+        os.truncate(path, max((end for _, end, _ in _blocks(path.read_bytes())), default=0))
+
+
+def _blocks(data: bytes) -> Iterator[tuple[int, int, int]]:
+    """The start, end and checksum of each block that is all there."""
+    end = 0
+    while end + _HEADER.size <= len(data):
+        size, checksum = _HEADER.unpack_from(data, end)
+        start, end = end + _HEADER.size, end + _HEADER.size + size
+        if not size or end > len(data):
+            return
+        yield start, end, checksum

@@ -12,7 +12,7 @@ from gazelab.domain.errors import GazelabError, file_error
 from gazelab.domain.essay import Scale
 from gazelab.domain.events import TargetError, Validation
 from gazelab.domain.page import Screen
-from gazelab.domain.reader import Answer, Profile
+from gazelab.domain.reader import Profile
 from gazelab.domain.settings import DisplaySettings, TrackerSettings
 from gazelab.store.attempt import AttemptFiles
 from gazelab.store.journal import read_entries
@@ -41,7 +41,6 @@ class Attempt:
     end_ms: float | None = None  # when the reading ended
     data_loss: float | None = None  # the share of the reading with no gaze
     link_gap: bool = False  # some of the link's data never arrived
-    draft: Answer = field(default_factory=Answer)  # as last typed
     completed: bool = False
     score: float | None = None  # an imported trial can be completed without one
     justification: str = ""
@@ -168,7 +167,6 @@ def _next_attempt(session: Session, entry: dict[str, Any], folder: Path) -> Atte
         Screen(**entry["screen"]) if "screen" in entry else session.screen,
         reread=any(attempt.seen for attempt in earlier),
         validation=_validation(entry.get("validation")),
-        draft=earlier[-1].draft if earlier else Answer(),
     )
 
 
@@ -203,13 +201,9 @@ def _changed(attempt: Attempt, entry: dict[str, Any]) -> Attempt:
             return replace(attempt, link_gap=True)
         case "read":
             return replace(attempt, end_ms=float(entry["end_ms"]), data_loss=_number(entry["data_loss"]))
-        case "draft":
-            return replace(attempt, draft=Answer(_number(entry["score"]), str(entry["justification"])))
         case "saved":
-            answer = Answer(_number(entry["score"]), str(entry["justification"]))
-            return replace(
-                attempt, completed=True, draft=answer, score=answer.score, justification=answer.justification
-            )
+            score, justification = _number(entry["score"]), str(entry["justification"])
+            return replace(attempt, completed=True, score=score, justification=justification)
         case "skipped":
             return replace(attempt, skipped=True)
         case "note":

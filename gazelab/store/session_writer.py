@@ -82,9 +82,6 @@ class SessionWriter:
     def reading_ended(self, end_ms: float, data_loss: float | None) -> None:
         self._add("read", end_ms=end_ms, data_loss=data_loss)
 
-    def save_draft(self, answer: Answer) -> None:
-        self._add("draft", **asdict(answer))
-
     def save_answer(self, answer: Answer) -> None:
         self._add("saved", **asdict(answer))
 

@@ -1,72 +1,174 @@
-"""A tracker with a simulated reader in front of it, who reads each page the moment that it appears."""
+"""A tracker with a simulated reader in front of it."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, repeat
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gazelab.domain.events import SAMPLE_COLUMNS, Event, Fixation, Saccade, Samples, Validation
-from gazelab.domain.page import Page, WordBox
+from gazelab.domain.events import Blink, Event, Fixation, Saccade, Samples, Validation, no_samples
+from gazelab.domain.scenes import CameraImage, Target
+from gazelab.tracker.interface import Batch, Console, PageView, Setup, Tracker, TrackerFault
+from gazelab.tracker.scanpath import Habits, Look, scanpath
+from gazelab.tracker.validation import Point, error_at, standard_targets, summarise
 
-_PIXELS_PER_DEGREE = 38.0
+_BLINK_CHANCE = 0.035  # at each saccade: about one in seven seconds
+_NOISE_DEG = 0.008  # from one sample to the next
+_DRIFT_DEG_MIN = 0.15
+_LINK_LASTS_MS = 1500  # when it is asked to drop
 
 
-class SimulatedTracker:
-    source = "simulated"
-
-    def __init__(self, seed: int, sample_rate_hz: int) -> None:
-        self._random = np.random.default_rng(seed)
-        self._interval_ms = 1000 / sample_rate_hz
-        self._pace_ms = self._random.uniform(170, 230)
-        self._now_ms = 0.0
-        self._error_deg = np.zeros(9)
+class SimulatedTracker(Tracker):
+    def __init__(self, setup: Setup, console: Console) -> None:
+        self._setup, self._console = setup, console
+        self._habits = Habits.draw(np.random.default_rng(setup.seed))
+        self._random = np.random.default_rng([setup.seed, round(setup.clock_ms)])
+        self._interval_ms = 1000 / setup.settings.sample_rate_hz
+        self._degree_px = setup.screen.pixels_per_degree
+        self._instant = math.isinf(setup.simulation.speed)
+        self._started_s = time.monotonic()
+        self._spoil_calibration = setup.simulation.bad_calibration
+        self._drop_at_ms = math.inf
+        self._gaze = np.array([setup.screen.width_px, setup.screen.height_px]) / 2
+        self._offset_px, self._drift_px_ms, self._calibrated_ms = np.zeros(2), np.zeros(2), setup.clock_ms
+        self._pupil = 950.0
+        self._looks: Iterator[Look] | None = None  # while recording
+        # The eye's movements are made up to `_made_ms`, a little ahead of the clock, and wait here until they are due.
+        self._made_ms = float(math.ceil(setup.clock_ms))
         self._samples: list[Samples] = []
         self._events: list[Event] = []
 
-    def calibrate(self) -> None:
-        self._error_deg = self._random.gamma(4, 0.075, 9)
+    def calibrate(self) -> Validation | None:
+        screen = self._setup.screen
+        targets = standard_targets(self._setup.settings.calibration, screen)
+        if not self._instant:
+            self._linger(_eye_image(), 1.0)
+            for target in targets:
+                self._linger(Target(target), 0.3)
+        spread_px = self._degree_px * (1.2 if self._spoil_calibration else 0.2)
+        self._spoil_calibration = False
+        self._offset_px = self._random.normal(0, spread_px / 2, 2)
+        self._drift_px_ms = self._random.normal(0, _DRIFT_DEG_MIN * self._degree_px / 60_000, 2)
+        self._calibrated_ms = self.now_ms()
+        errors = [error_at(target, self._reported(target, spread_px), screen) for target in targets]
+        return None if self._console.aborted else summarise(errors, "tracker")
 
-    def validate(self) -> Validation:
-        return Validation(round(float(self._error_deg.mean()), 2), round(float(self._error_deg.max()), 2))
+    def check_drift(self, x_px: float, y_px: float) -> float | None:
+        if not self._instant:
+            self._linger(Target((x_px, y_px)), 0.6)
+        self._gaze = np.array(self._reported((x_px, y_px), 0.1 * self._degree_px))
+        return round(self._setup.screen.angle_deg((x_px, y_px), (self._gaze[0], self._gaze[1])), 3)
 
     def start_recording(self) -> None:
-        self._now_ms += 1000
+        self._made_ms = float(math.ceil(self.now_ms() + 1000 * self._instant))
+        self._looks = self._staring()
+        if self._setup.simulation.dropped_link:
+            self._drop_at_ms = self._made_ms + _LINK_LASTS_MS
 
-    def page_shown(self, page: Page) -> float:
-        onset_ms, previous = self._now_ms, None
-        for box in self._scanpath(page.boxes):
-            x = box.left + (box.right - box.left) * np.clip(self._random.normal(0.5, 0.18), 0.02, 0.98)
-            gaze = np.round([x, (box.top + box.bottom) / 2 + self._random.normal(0, 5)], 1)
-            if previous is not None:
-                amplitude = round(float(np.linalg.norm(gaze - previous)) / _PIXELS_PER_DEGREE, 2)
-                times = self._move(previous, gaze, 21 + 2.2 * amplitude)
-                ends = previous[0], previous[1], gaze[0], gaze[1]
-                self._events.append(Saccade(*times, *ends, amplitude, round(1600 * amplitude / times[2])))
-            duration_ms = (self._pace_ms + 6 * len(box.word)) * self._random.lognormal(0, 0.3)
-            self._events.append(Fixation(*self._move(gaze, gaze, duration_ms), gaze[0], gaze[1], 900.0))
-            previous = gaze
-        return onset_ms
+    def page_shown(self, page: PageView, age_ms: float) -> float:
+        self._make_until(self.now_ms())
+        if not page.boxes:
+            self._looks = self._staring()
+        elif self._instant:
+            self._looks = scanpath(page.boxes, self._habits, self._random)
+        else:  # a person turns the page, so read it again until they do
+            self._looks = chain.from_iterable(scanpath(page.boxes, self._habits, self._random) for _ in repeat(None))
+        return self.now_ms() - (0 if self._instant else age_ms)
 
-    def _scanpath(self, boxes: tuple[WordBox, ...]) -> list[WordBox]:
-        path = []
-        for index, box in enumerate(boxes):
-            if index and self._random.random() < np.exp(-0.3 * len(box.word)):
-                continue  # short words are often skipped
-            path += [box] * (1 + (self._random.random() < 0.03 * len(box.word)))
-            if index and self._random.random() < 0.1:
-                path.append(boxes[max(0, index - int(self._random.geometric(0.6)))])
-        return path
+    def now_ms(self) -> float:
+        if self._instant:
+            return self._made_ms
+        return self._setup.clock_ms + (time.monotonic() - self._started_s) * 1000 * self._setup.simulation.speed
 
-    def _move(self, start: np.ndarray, end: np.ndarray, duration_ms: float) -> tuple[float, float, float]:
-        """Emit the samples of one event, and give its start, end and duration."""
-        count = max(1, round(duration_ms / self._interval_ms))
-        times = self._now_ms + self._interval_ms * np.arange(count)
-        gaze = np.linspace(start, end, count) + self._random.normal(0, 0.4, (count, 2))
-        self._samples.append(np.column_stack([times, gaze, np.full(count, 900.0)]))
-        self._now_ms += count * self._interval_ms
-        return float(times[0]), float(times[-1]), count * self._interval_ms
+    def drain(self) -> Batch:
+        if self.now_ms() >= self._drop_at_ms:
+            raise TrackerFault("The link to the simulated tracker dropped, as was asked for.")
+        self._make_until(self._drop_at_ms if self._instant else self.now_ms())
+        return self._take_until(self.now_ms()) if self._looks else self._take_until(math.inf)
 
-    def drain(self) -> tuple[Samples, list[Event]]:
-        samples = np.concatenate([np.empty((0, len(SAMPLE_COLUMNS))), *self._samples])
-        events, self._events, self._samples = self._events, [], []
-        return samples, events
+    def stop_recording(self, finished: bool) -> None:
+        """As on a real tracker, the event in progress ends here."""
+        self._make_until(self.now_ms())
+        due = self._take_until(self.now_ms())
+        last_ms = float(due.samples[-1, 0]) if len(due.samples) else self.now_ms() - self._interval_ms
+        begun = [event for event in self._events if event.start_ms <= last_ms]
+        cut = [replace(e, end_ms=last_ms, duration_ms=last_ms - e.start_ms + self._interval_ms) for e in begun]
+        self._looks, self._samples, self._events = None, [due.samples], [*due.events, *cut]
 
-    def stop_recording(self) -> float:
-        return self._now_ms
+    def _linger(self, scene: Target | CameraImage, seconds: float) -> None:
+        self._console.post(scene)
+        end_s = time.monotonic() + seconds / self._setup.simulation.speed
+        while time.monotonic() < end_s and not self._console.aborted:
+            self._console.key()
+            time.sleep(0.005)
+
+    def _error_px(self, time_ms: float) -> NDArray[np.float64]:
+        """The calibration's own offset, and a drift that levels off after some minutes."""
+        return self._offset_px + self._drift_px_ms * min(time_ms - self._calibrated_ms, 600_000)
+
+    def _reported(self, point: Point, spread_px: float) -> Point:
+        x, y = point + self._error_px(self.now_ms()) + self._random.normal(0, spread_px, 2)
+        return float(x), float(y)
+
+    def _staring(self) -> Iterator[Look]:
+        x, y = self._gaze - self._error_px(self._made_ms)
+        return iter(()) if self._instant else repeat(Look(x, y, 200))
+
+    def _take_until(self, time_ms: float) -> Batch:
+        samples = np.concatenate([no_samples(), *self._samples])
+        due = int(np.searchsorted(samples[:, 0], time_ms, side="right"))
+        ended = tuple(event for event in self._events if event.end_ms <= time_ms)
+        self._samples, self._events = [samples[due:]], [event for event in self._events if event.end_ms > time_ms]
+        return Batch(samples[:due], ended)
+
+    def _make_until(self, time_ms: float) -> None:
+        while self._looks and self._made_ms < time_ms and (look := next(self._looks, None)):
+            goal = (np.array([look.x_px, look.y_px]) + self._error_px(self._made_ms)).round(1)
+            self._saccade(goal)
+            self._pupil += (950 - self._pupil) * 0.05 + self._random.normal(0, 8)
+            samples = self._add_samples(look.duration_ms, goal)
+            self._events.append(Fixation(*self._times(samples), *goal.tolist(), round(self._pupil)))
+
+    def _saccade(self, goal: NDArray[np.float64]) -> None:
+        """A tracker sees a blink as a long saccade with the pupil lost in the middle."""
+        ends = [*self._gaze.round(1).tolist(), *goal.tolist()]
+        amplitude_deg = math.dist(self._gaze, goal) / self._degree_px
+        moving_ms = 21 + 2.2 * amplitude_deg
+        closed_ms = self._random.uniform(70, 160) if self._random.random() < _BLINK_CHANCE else 0
+        samples = self._add_samples(moving_ms + closed_ms, goal)
+        if closed_ms:
+            margin = round(10 / self._interval_ms)
+            samples[margin:-margin, 1:] = np.nan, np.nan, 0
+            self._events.append(Blink(*self._times(samples[margin:-margin])))
+        peak_deg_s = round(1570 * amplitude_deg / moving_ms)
+        self._events.append(Saccade(*self._times(samples), *ends, round(amplitude_deg, 2), peak_deg_s))  # type: ignore[call-arg]
+
+    def _add_samples(self, duration_ms: float, goal: NDArray[np.float64]) -> Samples:
+        """Move to the goal, slowly at each end and fast between."""
+        count = max(2, round(duration_ms / self._interval_ms))
+        samples = np.empty((count, 4))
+        samples[:, 0] = self._made_ms + self._interval_ms * np.arange(count)
+        share = (1 - np.cos(np.arange(1, count + 1) * np.pi / (count + 1)))[:, None] / 2
+        noise = self._random.normal(0, _NOISE_DEG * self._degree_px, (count, 2))
+        samples[:, 1:3] = self._gaze + (goal - self._gaze) * share + noise
+        samples[:, 3] = round(self._pupil)
+        self._samples.append(samples)
+        self._made_ms += count * self._interval_ms
+        self._gaze = goal
+        return samples
+
+    def _times(self, samples: Samples) -> tuple[float, float, float]:
+        return float(samples[0, 0]), float(samples[-1, 0]), len(samples) * self._interval_ms
+
+
+def _eye_image() -> CameraImage:
+    """A drawing of what a well-set camera shows: the pupil in blue and the corneal reflection in cyan."""
+    y, x = np.ogrid[-160:160, -192:192]
+    regions = [np.hypot(x - 14, y - 20) < 7, np.hypot(x, y) < 30, np.hypot(x, y) < 66, np.hypot(x / 2.1, y) < 72]
+    pixels = np.select(regions, [4, 3, 2, 1]).astype(np.uint8)
+    palette = (150, 150, 150), (205, 205, 205), (95, 95, 95), (0, 0, 200), (0, 255, 255)
+    cross = (152, 160, 232, 160, 2), (192, 120, 192, 200, 2)
+    return CameraImage(384, pixels.tobytes(), palette, "Simulated eye", cross)

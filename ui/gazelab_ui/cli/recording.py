@@ -1,32 +1,115 @@
 """Commands for the operator."""
 
+import sys
+from contextlib import closing
+from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from gazelab.domain.errors import GazelabError, require
 from gazelab.domain.progress import Step
-from gazelab_ui.qt import start_qt
+from gazelab.domain.reader import Profile
+from gazelab.domain.settings import MonitorSettings, Settings
+from gazelab_ui.qt import has_screen, start_qt
 
 commands = typer.Typer()
 
 
+class Fault(StrEnum):
+    BAD_CALIBRATION = "bad-calibration"
+    DROPPED_LINK = "dropped-link"
+
+
 @commands.command()
 def record(
-    study: Path,
+    study: Annotated[Path, typer.Argument(help="The study folder.")],
     reader: Annotated[str, typer.Option(help="A pseudonymous id, such as R01.")],
-    tracker: Annotated[str, typer.Option(help="simulated")],
+    tracker: Annotated[str, typer.Option(help="eyelink, mouse or simulated.")],
     resume: Annotated[bool, typer.Option("--resume", help="Go on with this reader's session.")] = False,
     unattended: Annotated[bool, typer.Option("--unattended", help="Let the simulated reader answer.")] = False,
+    consent: Annotated[bool, typer.Option("--consent", help="The reader has given informed consent.")] = False,
+    first_language: Annotated[str, typer.Option(help="The reader's first language.")] = "",
+    eye: Annotated[str, typer.Option(help="The eye to track: right or left.")] = "right",
+    field: Annotated[list[str] | None, typer.Option(help="More for the profile, such as age=34. Repeatable.")] = None,
+    screen: Annotated[int | None, typer.Option(help="The reader's screen, from 1. Otherwise the last.")] = None,
+    monitor_mm: Annotated[
+        tuple[float, float, float] | None,
+        typer.Option(metavar="WIDTH HEIGHT DISTANCE", help="In place of the study's monitor settings."),
+    ] = None,
+    simulate: Annotated[list[Fault] | None, typer.Option(help="A fault for the simulated tracker. Repeatable.")] = None,
 ) -> None:
     """Run a reader's session."""
+    from gazelab.store.session import read_sessions
+    from gazelab.store.study import open_study
+    from gazelab.tracker.interface import EYELINK, SIMULATED, Simulation
+    from gazelab.workflows import record as workflow
+
+    require(all("=" in text for text in field or ()), "--field takes a name and a value, such as age=34.")
+    require(not simulate or tracker == SIMULATED, "--simulate is for the simulated tracker.")
+    pairs = (text.partition("=") for text in field or ())
+    profile = Profile(consent, first_language, eye, tuple((name, value) for name, _, value in pairs))
+    faults = simulate or []
+    simulation = Simulation(1.0, Fault.BAD_CALIBRATION in faults, Fault.DROPPED_LINK in faults)
+    opened = open_study(study)
+    monitor = MonitorSettings(*monitor_mm) if monitor_mm else opened.settings.monitor
+    earlier = workflow.check_start(opened, reader, tracker, resume, monitor, read_sessions(study), not unattended)
     start_qt(needs_screen=not unattended)
-    from gazelab.workflows.record import record
     from gazelab_ui.painting.essay_pages import typeset
-    from gazelab_ui.record.reader_window import ReaderWindow
 
     def announce(step: Step) -> None:
         print(f"saved {step.done}/{step.total}", flush=True)
 
-    screen = None if unattended else ReaderWindow()
-    record(study, reader, tracker, typeset, screen=screen, resume=resume, progress=announce)
+    run = partial(
+        workflow.record,
+        study,
+        reader,
+        tracker,
+        typeset,
+        monitor=monitor,
+        resume=resume,
+        simulation=simulation,
+        progress=announce,
+    )
+    if unattended:
+        run(profile=profile)
+        return
+    from gazelab_ui.record.profile_form import ask_profile
+    from gazelab_ui.record.session_windows import SessionWindows, readers_monitor
+    from gazelab_ui.shell.theme import theme
+
+    theme.apply("system")
+    with closing(SessionWindows(readers_monitor(screen))) as windows:
+        ask = tracker == EYELINK and not consent and earlier is None
+        if filled := ask_profile(reader, opened.settings.session, profile) if ask else profile:
+            print(workflow.outcome(run(profile=filled, stage=windows)), file=sys.stderr)
+
+
+@commands.command()
+def doctor(
+    study: Annotated[Path | None, typer.Argument(help="Check this study's font, monitor and disk.")] = None,
+    address: Annotated[str | None, typer.Option(help="Also contact the EyeLink there, such as 100.1.1.1.")] = None,
+) -> None:
+    """Check the screen, the font, pylink and the disk."""
+    from gazelab.store.study import open_study
+    from gazelab.workflows.doctor import Finding, check_disk, check_eyelink
+
+    settings = open_study(study).settings if study else Settings()
+    try:
+        start_qt(needs_screen=has_screen())
+    except GazelabError as error:
+        findings = [Finding("screen", "problem", str(error))]
+    else:
+        from gazelab_ui.record.checks import check_font, check_screens
+
+        screenless = [Finding("screen", "note", "there is none, so only `record --unattended` can run here.")]
+        findings = [*(check_screens(settings) if has_screen() else screenless), check_font(settings)]
+    if study and not min(vars(settings.monitor).values()):
+        findings.append(Finding("monitor", "note", "its size and distance are not set, and an EyeLink needs them."))
+    findings += [*check_eyelink(address), check_disk(study or Path.cwd())]
+    for finding in findings:
+        print(f"{finding.level:8}{finding.subject}: {finding.text}")
+    if problems := [finding.subject for finding in findings if finding.level == "problem"]:
+        raise GazelabError(f"Not ready to record: see {' and '.join(problems)} above.")

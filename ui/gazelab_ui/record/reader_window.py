@@ -1,86 +1,119 @@
-"""The reader's full-screen window."""
+"""The reader's full-screen window. It keeps the study's colours whatever the theme, since light changes the pupil."""
 
-from PySide6.QtCore import QEventLoop, Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QPixmap
-from PySide6.QtWidgets import QComboBox, QLabel, QPlainTextEdit, QStackedWidget, QVBoxLayout, QWidget
+from string import Template
 
-from gazelab.domain.errors import Cancelled
-from gazelab.domain.essay import Prompt
-from gazelab.domain.page import Page, Screen
-from gazelab.domain.reader import Answer
-from gazelab_ui.shell.controls import button, label
+from PySide6.QtCore import QMargins, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from gazelab.domain.intents import Command, Pointer
+from gazelab.domain.page import Page
+from gazelab.domain.scenes import Briefing, CameraImage, Decision, Notice, Question, Scene, Target
+from gazelab.domain.settings import DisplaySettings
+from gazelab_ui.record.marks import draw_camera, draw_target
+from gazelab_ui.record.reader_forms import BriefingForm, ScoreForm
+
+_FORM_WIDTH_PX = 1000
+_STYLE = Template("""
+QWidget { background: $paper; color: $ink; font-size: 20px; }
+QPlainTextEdit, QComboBox, QPushButton { border: 1px solid #888; border-radius: 6px; padding: 8px; }
+QPushButton { padding: 8px 28px; }
+QPushButton#score { padding: 8px 0; min-width: 58px; }
+QPushButton:checked { background: $ink; color: $paper; }
+QPushButton:focus, QPlainTextEdit:focus { border-color: $ink; }
+QPushButton:disabled { color: #888; }
+QTabWidget::pane { border: none; }
+QTabBar::tab { color: $ink; padding: 8px 18px; border: none; border-bottom: 3px solid transparent; }
+QTabBar::tab:selected { border-bottom-color: $ink; }
+QScrollBar::handle { background: #888; }
+""")
+
+
+class _Canvas(QWidget):
+    """Draws in device pixels, so that one pixel of a page is one pixel of the monitor at any scaling."""
+
+    pointed = Signal(object)
+
+    def __init__(self, display: DisplaySettings) -> None:
+        super().__init__(mouseTracking=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._ink, self._paper = QColor(display.text_colour), QColor(display.background_colour)
+        self.scene: Scene = Target()
+        self._picture = QPixmap()
+
+    def set_scene(self, scene: Scene) -> None:
+        self.scene = scene
+        if isinstance(scene, Page):
+            self._picture.loadFromData(scene.png)
+            self._picture.setDevicePixelRatio(self.devicePixelRatioF())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self._paper)
+            painter.setPen(self._ink)
+            match self.scene:
+                case Page():
+                    painter.drawPixmap(0, 0, self._picture)
+                case Target((x, y)):
+                    painter.scale(1 / self.devicePixelRatioF(), 1 / self.devicePixelRatioF())
+                    draw_target(painter, QPointF(x, y), self._ink, self._paper)
+                case CameraImage():
+                    room = QRectF(0, 0, self.width(), self.height() * 0.6)
+                    room.moveCenter(QRectF(self.rect()).center())
+                    draw_camera(painter, self.scene, room)
+                case Notice(text):
+                    painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
+                case Decision():
+                    painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Please wait for the operator.")
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not isinstance(self.scene, CameraImage):
+            place = event.position() * self.devicePixelRatioF()
+            self.pointed.emit(Pointer(place.x(), place.y(), bool(event.buttons())))
+
+    mousePressEvent = mouseReleaseEvent = mouseMoveEvent
 
 
 class ReaderWindow(QStackedWidget):
-    def __init__(self) -> None:
+    intended = Signal(object)
+    key_pressed = Signal(object)
+
+    def __init__(self, display: DisplaySettings, pointer_is_gaze: bool) -> None:
         super().__init__()
-        self._waiting = QEventLoop(self)
-        self.message = QPlainTextEdit(readOnly=True)
-        self.page = QLabel()
-        self.page.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.score = QComboBox(placeholderText="Choose a score")
-        self.justification = QPlainTextEdit(placeholderText="Why this score?", tabChangesFocus=True)
-        self.save = button("Save", self._waiting.quit)
-        self.score.currentIndexChanged.connect(lambda index: self.save.setEnabled(index >= 0))
-        hint = label("Press the space bar when you have read a page.")
-        self.proceed = button("Continue", self._waiting.quit)
-        self._briefing = self._add_form(self.message, hint, self.proceed)
-        self._question = self._add_form(label("Score this essay."), self.score, self.justification, self.save)
-        self.addWidget(self.page)
-        self.setStyleSheet("font-size: 22px")
-        self.setGeometry(self.screen().geometry())
-        self.showFullScreen()
+        self.setWindowTitle("gazelab: reader")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setStyleSheet(_STYLE.substitute(ink=display.text_colour, paper=display.background_colour))
+        self.canvas, self.briefing, self.question = _Canvas(display), BriefingForm(), ScoreForm()
+        self.canvas.setCursor(Qt.CursorShape.CrossCursor if pointer_is_gaze else Qt.CursorShape.BlankCursor)
+        for part in (self.canvas, self.briefing, self.question):
+            self.addWidget(part)
+        self.briefing.intended.connect(self.intended)
+        self.question.intended.connect(self.intended)
+        if pointer_is_gaze:
+            self.canvas.pointed.connect(self.intended)
 
-    def _add_form(self, *widgets: QWidget) -> QWidget:
-        form = QWidget()
-        layout = QVBoxLayout(form)
-        layout.setContentsMargins(150, 60, 150, 60)
-        for widget in widgets:
-            layout.addWidget(widget)
-        self.addWidget(form)
-        return form
-
-    def geometry_px(self) -> Screen:
-        ratio = self.devicePixelRatioF()
-        size = self.screen().size() * ratio
-        return Screen(size.width(), size.height(), ratio)
-
-    def show_message(self, text: str) -> None:
-        self.message.setPlainText(text or "Read each essay, then score it.")
-        self.setCurrentWidget(self._briefing)
-        self._wait()
-
-    def show_page(self, page: Page) -> None:
-        picture = QPixmap()
-        picture.loadFromData(page.png)
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
-        self.page.setPixmap(picture)
-        self.setCurrentWidget(self.page)
-        self.page.setFocus()
+    def show_scene(self, scene: Scene) -> None:
+        """It is painted when this returns."""
+        if isinstance(scene, Question):
+            self.setCurrentWidget(self.question)
+            self.question.show_question(scene)
+            return
+        if isinstance(scene, Briefing):
+            self.briefing.show_briefing(scene)
+        self.canvas.set_scene(scene)
+        self.setCurrentWidget(self.briefing if isinstance(scene, Briefing) else self.canvas)
+        self.setFocus()
         self.repaint()
 
-    def wait_for_page_turn(self) -> None:
-        self._wait()
-
-    def ask(self, prompt: Prompt, essay_id: str) -> Answer:
-        self.score.clear()
-        self.score.addItems([f"{point:g}" for point in prompt.scale.points])
-        self.save.setEnabled(False)
-        self.justification.clear()
-        self.setCurrentWidget(self._question)
-        self._wait()
-        return Answer(float(self.score.currentText()), self.justification.toPlainText())
-
-    def _wait(self) -> None:
-        if not self.isVisible() or self._waiting.exec():
-            raise Cancelled("The session was stopped. Every finished trial is saved; resume to go on.")
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Lines of text stay short on a wide monitor."""
+        side, top = max(24, (self.width() - _FORM_WIDTH_PX) // 2), self.height() // 14
+        for form in (self.briefing, self.question):
+            form.setContentsMargins(QMargins(side, top, side, top))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.close()
-        elif event.key() == Qt.Key.Key_Space and self.currentWidget() is self.page and not event.isAutoRepeat():
-            self._waiting.quit()
+        self.key_pressed.emit(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._waiting.exit(1)
-        super().closeEvent(event)
+        event.ignore()  # the session hides the text and asks the operator, so a slip costs nothing
+        self.intended.emit(Command.STOP)

@@ -1,51 +1,195 @@
-"""Start or resume a reader's session."""
+"""The Record screen: start a reader's session, or resume one."""
+
+from contextlib import closing
+from dataclasses import asdict, fields, replace
 
 import pandas as pd
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
-from gazelab.domain.errors import GazelabError, describe
-from gazelab.store.session import read_sessions
-from gazelab.workflows.record import record
+from gazelab.domain.errors import GazelabError
+from gazelab.domain.reader import Profile
+from gazelab.domain.settings import MonitorSettings, SessionSettings
+from gazelab.domain.study import Study
+from gazelab.recording.preflight import text_size
+from gazelab.recording.rig import unfetched
+from gazelab.store.session import Session, read_sessions
+from gazelab.tracker.interface import EYELINK, MOUSE, SIMULATED, Simulation
+from gazelab.workflows.record import check_start, outcome, record
+from gazelab.workflows.study import edit_study
+from gazelab_ui.painting.essay_font import real_family
 from gazelab_ui.painting.essay_pages import typeset
-from gazelab_ui.record.reader_window import ReaderWindow
-from gazelab_ui.shell.controls import button, row
+from gazelab_ui.record.profile_form import ProfileForm
+from gazelab_ui.record.session_windows import SessionWindows, device_pixels, readers_monitor
+from gazelab_ui.shell.controls import (
+    STRETCH,
+    Banner,
+    card,
+    column,
+    form,
+    heading,
+    hint,
+    lay_out,
+    primary_button,
+    row,
+    scrolling,
+)
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
+
+_TRACKERS = {
+    "EyeLink 1000": (EYELINK, None),
+    "Mouse, to train operators": (MOUSE, None),
+    "Simulated reader": (SIMULATED, None),
+    "Simulated, with a bad calibration and a dropped link": (SIMULATED, Simulation(1, True, True)),
+}
 
 
 class RecordScreen(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.reader = QLineEdit(placeholderText="Reader id, such as R01")
-        self.resume = QCheckBox("Resume")
-        self.sessions = FrameView()
-        layout = QVBoxLayout(self)
-        layout.addLayout(row(self.reader, self.resume, button("Record with the simulated tracker", self._record)))
-        layout.addWidget(self.sessions)
-        workspace.changed.connect(self._refresh)
-        self._refresh()
+        self._sessions: list[Session] = []
+        self.windows: SessionWindows | None = None  # while a session runs
+        self.reader = QLineEdit(placeholderText="A code such as R01, never a name")
+        self.tracker = QComboBox(placeholderText="Choose a tracker", minimumContentsLength=20)
+        self.tracker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.tracker.addItems(list(_TRACKERS))
+        self.monitor = QComboBox()
+        self.sizes = {
+            own.name: QDoubleSpinBox(decimals=0, maximum=5000, suffix=" mm", specialValueText="not measured")
+            for own in fields(MonitorSettings)
+        }
+        self.profile = ProfileForm(workspace.study.settings.session if workspace.study else SessionSettings())
+        self.display, self.state, self.result = hint(), Banner(), Banner("good")
+        self.start = primary_button("Start session", self._record)
+        self.sessions = FrameView("No reader has been recorded yet. Fill in the form to begin.")
+        self._lay_out()
+        self.reader.textChanged.connect(self._recall_reader)
+        self.sessions.row_chosen.connect(lambda index: self.reader.setText(self._sessions[index].reader_id))
+        for box in (self.tracker, self.monitor):
+            box.currentIndexChanged.connect(self._show_state)
+        for size in self.sizes.values():
+            size.valueChanged.connect(self._show_state)
+        workspace.watch(self, self._refresh)
 
-    def _record(self) -> None:
-        if study := self._workspace.study:
-            window = ReaderWindow()
-            try:
-                record(
-                    study.folder,
-                    self.reader.text(),
-                    "simulated",
-                    typeset,
-                    screen=window,
-                    resume=self.resume.isChecked(),
-                )
-            except (GazelabError, OSError) as error:
-                self._workspace.failed.emit(describe(error))
-            window.close()
-            self._workspace.reload()
+    def _lay_out(self) -> None:
+        width, height, distance = self.sizes.values()
+        self._who = column(form(("Reader id", self.reader)), self.profile)
+        equipment = form(
+            ("Tracker", self.tracker),
+            ("Reader's screen", self.monitor),
+            ("Width and height", row(width, height)),
+            ("Viewing distance", row(distance)),
+        )
+        cards = card(heading("Reader"), self._who), card(heading("Equipment"), equipment, self.display)
+        fields = scrolling(column(*cards, STRETCH))
+        left = QWidget(minimumWidth=500, maximumWidth=560)
+        left.setLayout(column(fields, self.state, row(self.start), grow=fields))
+        right = column(self.result, heading("Sessions"), self.sessions, grow=self.sessions)
+        lay_out(self, row(left, right, grow=right))
 
     def _refresh(self) -> None:
         study = self._workspace.study
-        self.setEnabled(study is not None)
-        sessions = read_sessions(study.folder) if study else []
-        rows = [(s.reader_id, s.source, f"{len(s.trials)} of {len(s.order)}") for s in sessions]
-        self.sessions.show_frame(pd.DataFrame(rows, columns=["Reader", "Tracker", "Trials"]))
+        if study is None:
+            return
+        self._sessions = read_sessions(study.folder)
+        rows = [
+            (s.reader_id, s.source, f"{len(s.trials)} of {len(s.order)}", s.profile.first_language, _state(s))
+            for s in self._sessions
+        ]
+        self.sessions.show_frame(pd.DataFrame(rows, columns=["Reader", "Tracker", "Saved", "First language", "State"]))
+        old, self.profile = self.profile, ProfileForm(study.settings.session)
+        self.profile.show_profile(old.profile)
+        self.profile.changed.connect(self._show_state)
+        self._who.replaceWidget(old, self.profile)
+        old.deleteLater()
+        QWidget.setTabOrder(self.reader, self.profile.first_language)
+        chosen, screens = self.monitor.currentIndex(), [device_pixels(own) for own in QGuiApplication.screens()]
+        self.monitor.clear()
+        self.monitor.addItems([f"{n}: {own.width_px} × {own.height_px}" for n, own in enumerate(screens, 1)])
+        self.monitor.setCurrentIndex(chosen if 0 <= chosen < len(screens) else len(screens) - 1)
+        for name, value in asdict(study.settings.monitor).items():
+            self.sizes[name].setValue(value)
+        self._recall_reader()
+
+    def _session(self) -> Session | None:
+        return next((own for own in self._sessions if own.reader_id == self.reader.text().strip()), None)
+
+    def _measurements(self) -> MonitorSettings:
+        return MonitorSettings(**{name: size.value() for name, size in self.sizes.items()})
+
+    def _recall_reader(self) -> None:
+        session = self._session()
+        if session or not self.profile.isEnabled():  # one reader's consent must never carry over to the next
+            self.profile.show_profile(session.profile if session else Profile())
+        self.profile.setEnabled(session is None)
+        sources = [source for source, _ in _TRACKERS.values()]
+        if session and session.source in sources:
+            self.tracker.setCurrentIndex(sources.index(session.source))
+        self._show_state()
+
+    def _show_state(self) -> None:
+        study, session = self._workspace.study, self._session()
+        if study is None:
+            return
+        obstacle = self._obstacle(study, session)
+        self.start.setEnabled(not obstacle)
+        self.start.setText("Resume session" if session else "Start session")
+        self.state.say(obstacle or ("This id is in use. Resume its session, or type another." if session else ""))
+        display, monitors = study.settings.display, QGuiApplication.screens()
+        if 0 <= self.monitor.currentIndex() < len(monitors):
+            screen = replace(device_pixels(monitors[self.monitor.currentIndex()]), **asdict(self._measurements()))
+            font = real_family(display)
+            swapped = f", because {display.font_family} is not installed" * (font != display.font_family)
+            self.display.setText(f"{font}{swapped}. {text_size(display, screen)}")
+
+    def _obstacle(self, study: Study, session: Session | None) -> str:
+        if not self.reader.text().strip():
+            return "Type a new reader's id, or choose a session to resume."
+        if session and not session.remaining and not unfetched(session):
+            return f"Reader {session.reader_id} has finished. Type another id for a new session."
+        if self.tracker.currentIndex() < 0:
+            return "Choose a tracker."
+        source, _ = _TRACKERS[self.tracker.currentText()]
+        try:
+            check_start(study, self.reader.text().strip(), source, bool(session), self._measurements(), self._sessions)
+        except GazelabError as error:
+            return str(error)
+        return "Record the reader's consent." if source == EYELINK and not self.profile.profile.consent else ""
+
+    def _record(self) -> None:
+        study = self._workspace.study
+        if study is None:
+            return
+        source, simulation = _TRACKERS[self.tracker.currentText()]
+        self.result.say("")
+        with self._workspace.reporting():
+            if (sizes := self._measurements()) != study.settings.monitor:
+                edit_study(study.folder, lambda own: replace(own, settings=replace(own.settings, monitor=sizes)))
+            self.windows = SessionWindows(readers_monitor(self.monitor.currentIndex() + 1))
+            self.window().hide()  # it shows gold scores, and could change the study under the session
+            with closing(self.windows):
+                try:
+                    session = record(
+                        study.folder,
+                        self.reader.text().strip(),
+                        source,
+                        typeset,
+                        stage=self.windows,
+                        profile=self.profile.profile,
+                        resume=self._session() is not None,
+                        simulation=simulation,
+                    )
+                finally:
+                    self.window().show()
+            self.result.say(outcome(session), "note" if session.remaining or unfetched(session) else "good")
+        self.windows = None
+        self._workspace.reload()
+        self._workspace.data_changed.emit()
+
+
+def _state(session: Session) -> str:
+    if session.remaining:
+        return "can be resumed"
+    return "EDF files still on the host: resume to fetch" if unfetched(session) else "finished"

@@ -1,0 +1,125 @@
+"""What a session shows: scenes fill the reader's screen, and news goes to the operator.
+
+No scene holds an essay's id or its gold score, so no window can show them to a reader.
+"""
+
+from dataclasses import dataclass
+
+from gazelab.domain.essay import Scale
+from gazelab.domain.events import Fixation, Samples, Validation
+from gazelab.domain.intents import Command
+from gazelab.domain.page import Page
+from gazelab.domain.reader import Answer
+
+Sections = tuple[tuple[str, str], ...]  # (title, text)
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """Texts to read before going on."""
+
+    sections: Sections
+    ready: bool = True  # False while a break still has time to run
+
+
+@dataclass(frozen=True)
+class Target:
+    """A dot to look at, or with no position a blank screen."""
+
+    position_px: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class CameraImage:
+    """The eye, as a byte a pixel, with the tracker's marks over it."""
+
+    width_px: int
+    pixels: bytes
+    palette: tuple[tuple[int, int, int], ...]
+    title: str = ""
+    lines: tuple[tuple[float, float, float, float, int], ...] = ()  # x1, y1, x2, y2, kind
+    lozenges: tuple[tuple[float, float, float, float, int], ...] = ()  # x, y, width, height, kind
+
+
+@dataclass(frozen=True)
+class Question:
+    scale: Scale
+    draft: Answer
+    justification: str  # "required", "optional" or "none"
+    sections: Sections = ()  # to consult meanwhile
+    essay_text: str = ""  # a reminder, when the essay was read before the session was interrupted
+
+    def accepts(self, answer: Answer) -> bool:
+        justified = self.justification != "required" or bool(answer.justification.strip())
+        return justified and answer.score is not None and answer.score in self.scale
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The reader waits while the operator chooses."""
+
+    text: str
+    choices: tuple[Command, ...]
+    fault: bool = False  # something went wrong, as against the operator's own pause
+
+
+Scene = Notice | Briefing | Target | CameraImage | Page | Question | Decision
+
+
+@dataclass(frozen=True)
+class Status:
+    phase: str
+    commands: tuple[Command, ...]  # those that the operator can give now
+    tracker_keys: bool = False  # the keyboard belongs to the tracker's own set-up
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where the session has got to."""
+
+    title: str
+    saved: int
+    total: int
+    left_s: float
+
+
+@dataclass(frozen=True)
+class Alert:
+    text: str  # empty withdraws the last one
+
+
+@dataclass(frozen=True)
+class Beep:
+    """The tracker asks for the reader's attention."""
+
+
+@dataclass(frozen=True, eq=False)
+class LiveGaze:
+    time_ms: float
+    recent: Samples  # the last moments, thinned
+    data_loss: float  # since the text came up
+    gap: bool = False  # the link has dropped some data
+    disk_error: str = ""
+
+
+@dataclass(frozen=True)
+class Validated:
+    result: Validation | None
+    passed: bool
+    summary: str
+
+
+@dataclass(frozen=True)
+class TrialReview:
+    pages: tuple[Page, ...]
+    fixations: tuple[tuple[Fixation, ...], ...]  # on each page
+    data_loss: float
+    flags: tuple[str, ...]  # each a sentence for the operator
+
+
+News = Status | Position | Alert | Beep | LiveGaze | Validated | TrialReview

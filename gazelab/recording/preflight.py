@@ -1,0 +1,39 @@
+"""What the operator should know before a reader is shown anything."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from gazelab.domain.page import Page, Screen
+from gazelab.domain.settings import DisplaySettings
+
+_LOW_DISK_MB = 500  # a session of the paper's size takes far less, EDF files included
+
+
+def free_mb(folder: Path) -> int:
+    return shutil.disk_usage(folder).free // 10**6
+
+
+def disk_warning(folder: Path) -> str:
+    try:
+        low = free_mb(folder) < _LOW_DISK_MB
+    except OSError:
+        return "The study's folder cannot be reached."
+    return f"The study's disk has less than {_LOW_DISK_MB} MB free." if low else ""
+
+
+def font_warning(pages: Sequence[Page], display: DisplaySettings) -> str:
+    notes = []
+    if (real := pages[0].font_family).casefold() != display.font_family.casefold():
+        notes.append(f"{display.font_family} is not installed, so essays are shown in {real}.")
+    if others := sorted({face for page in pages for face in page.other_fonts}):
+        notes.append(f"Characters that {real} lacks are shown in {', '.join(others)}.")
+    return " ".join(notes)
+
+
+def text_size(display: DisplaySettings, screen: Screen) -> str:
+    degrees = display.font_size_px / screen.pixels_per_degree
+    line_deg = degrees * display.line_spacing
+    assumed = "" if screen.measured else " (assuming 96 dpi at 610 mm)"
+    size = f"{display.font_size_pt:g} pt is {display.font_size_px} px"
+    return f"{size}, or {degrees:.2f}°, with lines {line_deg:.2f}° apart{assumed}."

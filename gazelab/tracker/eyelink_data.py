@@ -1,0 +1,73 @@
+"""What comes over an EyeLink's link, in our own terms."""
+
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from gazelab.domain.events import Blink, Event, Fixation, Saccade, TargetError, Validation
+from gazelab.tracker.interface import Batch
+
+LEFT, RIGHT, BOTH = 0, 1, 2  # pylink has no names for them
+_NUMBER = r"(-?\d+(?:\.\d+)?)"
+_VALIDATION = re.compile(rf"VALIDATION .*ERROR\s+{_NUMBER} avg\.\s+{_NUMBER} max")
+_POINT = re.compile(rf"POINT.* at {_NUMBER},{_NUMBER}\s+OFFSET\s+{_NUMBER} deg\.\s+{_NUMBER},{_NUMBER} pix")
+_DRIFT = re.compile(rf"(?:drift_correction:|DRIFTCORRECT .*OFFSET)\s+{_NUMBER}")
+
+
+def validation_in(message: str) -> Validation | None:
+    """Only the form that data files use is trusted: other forms may hold other figures."""
+    figures = _VALIDATION.search(message)
+    if not figures or not 0 < float(figures[1]) <= float(figures[2]):
+        return None
+    points = [map(float, point) for point in _POINT.findall(message)]
+    targets = tuple(TargetError(x, y, x + dx, y + dy, degrees) for x, y, degrees, dx, dy in points)
+    return Validation(float(figures[1]), float(figures[2]), targets)
+
+
+def drift_in(message: str) -> float | None:
+    figures = _DRIFT.search(message)
+    return abs(float(figures[1])) if figures else None
+
+
+def drain_link(pylink: Any, link: Any, eye: int, interval_ms: float) -> Batch:
+    rows, events, gap = [], [], False
+    while kind := link.getNextData():
+        if kind == pylink.SAMPLE_TYPE:
+            rows.append(_sample(link.getFloatData(), eye))
+        elif kind in (pylink.ENDFIX, pylink.ENDSACC, pylink.ENDBLINK):
+            item = link.getFloatData()
+            if item.getEye() == eye:
+                events.append(_event(pylink, kind, item, interval_ms))
+        elif kind == pylink.LOSTDATAEVENT:
+            gap = True
+    return Batch(np.array(rows, float).reshape(-1, 4), tuple(events), gap)
+
+
+def _gaze(point: tuple[float, float]) -> tuple[float, float]:
+    """Missing gaze is -32768 in samples, and can be a huge number in events."""
+    x, y = point
+    return (round(x, 1), round(y, 1)) if max(abs(x), abs(y)) < 32768 else (math.nan, math.nan)
+
+
+def _sample(sample: Any, eye: int) -> tuple[float, float, float, float]:
+    own = sample.getLeftEye() if eye == LEFT else sample.getRightEye()
+    if own is None or own.getPupilSize() <= 0:
+        return sample.getTime(), math.nan, math.nan, 0
+    return sample.getTime(), *_gaze(own.getGaze()), own.getPupilSize()
+
+
+def _event(pylink: Any, kind: int, item: Any, interval_ms: float) -> Event:
+    start, end = float(item.getStartTime()), float(item.getEndTime())
+    times = start, end, end - start + interval_ms
+    if kind == pylink.ENDFIX:
+        return Fixation(*times, *_gaze(item.getAverageGaze()), float(item.getAveragePupilSize()))
+    if kind == pylink.ENDBLINK:
+        return Blink(*times)
+    ends = *_gaze(item.getStartGaze()), *_gaze(item.getEndGaze())
+    try:
+        amplitude_deg = math.nan if math.isnan(sum(ends)) else round(math.hypot(*item.getAmplitude()), 2)
+    except ZeroDivisionError:  # pylink divides by a resolution that the host may leave at 0
+        amplitude_deg = math.nan
+    return Saccade(*times, *ends, amplitude_deg, float(item.getPeakVelocity()))

@@ -1,0 +1,108 @@
+"""A reader and an operator who use the real windows, with real keys and clicks."""
+
+import math
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from gazelab.domain.essay import Essay, Prompt, Scale
+from gazelab.domain.page import Page
+from gazelab.domain.scenes import Briefing, CameraImage, Decision, Question, Target
+from gazelab.domain.settings import SessionSettings, Settings
+from gazelab.domain.study import Study
+from gazelab.store.study import save_study
+from gazelab.tracker.interface import Simulation
+from gazelab.workflows.record import record
+from gazelab_ui.painting.essay_pages import typeset
+from gazelab_ui.record.session_windows import SessionWindows
+
+Key = Qt.Key
+TEXT = "Otters eat urchins, and urchins eat kelp, so the forest depends on the otter more than it seems."
+INSTANT = Simulation(math.inf)
+
+
+def small_study(folder, essays=1, text=TEXT, settings=None, **session):
+    settings = replace(settings or Settings(), session=SessionSettings(**{"practice": False, **session}))
+    prompt = Prompt("P", Scale(0, 3), "Why do otters matter?", "3: the whole chain.", "An article.")
+    made = tuple(Essay(f"id-70{n}", "P", f"{text} {'Yes. ' * n}", 3) for n in range(essays))
+    folder.mkdir()
+    save_study(Study(folder, {"P": prompt}, made, settings=settings))
+    return folder
+
+
+class Robot(SessionWindows):
+    """Goes straight through a session. Each of `steps`, (kind of scene, action), takes one turn in its place."""
+
+    def __init__(self, *steps, monitor=None):
+        super().__init__(monitor)
+        self.steps, self.messages, self.scenes = list(steps), [], []
+
+    def run(self, study, tracker="simulated", simulation=INSTANT, **options):
+        try:
+            session = record(study, "R1", tracker, typeset, stage=self, simulation=simulation, **options)
+        finally:
+            self.close()
+        assert not self.steps, "the session ended early"
+        return session
+
+    def show(self, scene):
+        super().show(scene)
+        self.scenes.append(type(scene))
+        self._acted = False
+        if isinstance(scene, Decision):
+            self.messages.append(self.operator.decision.text())
+
+    def wait(self, timeout_s):
+        if not self._intents:
+            self.act()
+        return super().wait(timeout_s)
+
+    def act(self):
+        if self.steps and isinstance(self.scene, self.steps[0][0]):
+            if self.steps[0][1](self) is not AGAIN:
+                self.steps.pop(0)
+            return
+        match self.scene:
+            case Briefing():
+                self.press(Key.Key_F9)
+            case Page():
+                self.press(Key.Key_Space)
+            case Question():
+                self.answer(2, "" if self.reader.question.justification.toPlainText() else "Clear.")
+            case CameraImage() if self._tracker_keys:
+                self.press(Key.Key_C, Key.Key_Escape)
+            case Target((_, _)) if self.operator.phase.text() == "Drift check" and not self._acted:
+                self._acted = True
+                self.press(Key.Key_Space)
+            case Decision():
+                raise AssertionError(f"unexpected: {self.scene.text}")
+
+    def press(self, *keys):
+        for key in keys:
+            QTest.keyClick(self.reader.focusWidget() or self.reader, key)
+
+    def answer(self, score, text, save=True):
+        form = self.reader.question
+        QTest.mouseClick(form.score_buttons.button(score), Qt.MouseButton.LeftButton)
+        QTest.keyClicks(form.justification, text)
+        if save:
+            QTest.mouseClick(form.save, Qt.MouseButton.LeftButton)
+
+
+AGAIN = object()  # from an action that wants another turn
+
+
+def press(*keys):
+    return lambda robot: robot.press(*keys)
+
+
+def override(reason):
+    def act(robot):
+        QTest.keyClicks(robot.operator.reason, reason)
+        QTest.keyClick(robot.operator.reason, Key.Key_Return)
+
+    return act
+
+
+GO_ON, RETRY, STOP = ((Decision, press(key)) for key in (Key.Key_F9, Key.Key_F8, Key.Key_Escape))

@@ -1,0 +1,158 @@
+"""The operator's window: what the tracker sees, how the session is going, and the commands."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QWidget
+
+from gazelab.domain.intents import Command, Override, TrackerKey
+from gazelab.domain.page import Page, Screen
+from gazelab.domain.scenes import (
+    Alert,
+    Beep,
+    CameraImage,
+    Decision,
+    LiveGaze,
+    News,
+    Position,
+    Scene,
+    Status,
+    Target,
+    TrialReview,
+    Validated,
+)
+from gazelab.domain.settings import Settings
+from gazelab.recording.preflight import text_size
+from gazelab.tracker.interface import EYELINK
+from gazelab_ui.record.gaze_view import GazeView
+from gazelab_ui.shell.controls import STRETCH, Banner, button, card, column, heading, hint, label, lay_out, row
+
+# Function keys, which a reader who is typing does not press by accident.
+COMMANDS = {
+    Command.PROCEED: ("Go on", Qt.Key.Key_F9),
+    Command.RETRY: ("Try again", Qt.Key.Key_F8),
+    Command.PAUSE: ("Pause", Qt.Key.Key_F2),
+    Command.RECALIBRATE: ("Recalibrate", Qt.Key.Key_F3),
+    Command.REPEAT: ("Repeat", Qt.Key.Key_F4),
+    Command.SKIP: ("Skip", Qt.Key.Key_F6),
+    Command.STOP: ("Stop", Qt.Key.Key_Escape),
+}
+_TRACKER_BUTTONS = {
+    "Camera (Enter)": "enter",
+    "Auto threshold (A)": "a",
+    "Calibrate (C)": "c",
+    "Accept target (Space)": " ",
+    "Validate on host (V)": "v",
+    "Done (Esc)": "escape",
+}
+
+
+class OperatorWindow(QWidget):
+    intended = Signal(object)
+    key_pressed = Signal(object)
+
+    def __init__(self, reader_id: str, source: str, screen: Screen, settings: Settings) -> None:
+        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.setWindowTitle(f"gazelab: recording {reader_id}")
+        self._warn_loss = settings.tracker.warn_data_loss
+        self.title, self.phase, self.time_left = label("", "title", wrap=False), heading(), label(wrap=False)
+        self.progress = QProgressBar(format="%v of %m saved", maximumWidth=260, minimumWidth=200)
+        self.decision, self.alert = Banner("bad"), Banner("warning", button("Dismiss", lambda: self.alert.say("")))
+        self.view, self.targets = GazeView(screen, settings), GazeView(screen, settings)
+        self.view.pointed.connect(self.intended)
+        self.targets.setFixedHeight(160)
+        self.validation, self.loss, self.flags = label("Not yet validated."), label("–"), Banner("warning")
+        self.reason = QLineEdit(placeholderText="To go on all the same, say why. The reason is stored and reported.")
+        self.override = button("Override", self._override)
+        self.reason.returnPressed.connect(self._override)
+        self.reason.textChanged.connect(lambda text: self.override.setEnabled(bool(text.strip())))
+        self.buttons = {
+            command: button(f"{name} ({QKeySequence(key).toString()})", partial(self.intended.emit, command))
+            for command, (name, key) in COMMANDS.items()
+        }
+        self.tracker_buttons = {
+            key: button(name, partial(self.intended.emit, TrackerKey(key))) for name, key in _TRACKER_BUTTONS.items()
+        }
+        for own in (*self.buttons.values(), *self.tracker_buttons.values()):
+            own.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # so that the reader's space bar never presses one
+        marked = "" if source == EYELINK else ": not real gaze, and marked so in every export"
+        side = card(
+            heading("Validation"), self.targets, self.validation,
+            heading("Data loss"), self.loss, self.flags,
+            STRETCH,
+            hint(f"Reader {reader_id}, {source} tracker{marked}."),
+            hint(text_size(settings.display, screen)),
+            hint("F12 switches between the two windows."),
+        )  # fmt: skip
+        side.setFixedWidth(316)
+        middle = row(column(self.view, row(*self.tracker_buttons.values()), grow=self.view), side)
+        middle.setStretch(0, 1)
+        middle.setStretch(2, 0)
+        top = row(self.title, self.phase, STRETCH, self.time_left, self.progress)
+        reason = row(self.reason, self.override, grow=self.reason)
+        lay_out(self, top, self.alert, self.decision, reason, middle, row(*self.buttons.values()), grow=middle)
+        self._show_status(Status("Starting", ()))
+        self.resize(1240, 680)
+
+    def show_scene(self, scene: Scene) -> None:
+        if isinstance(scene, Decision):
+            self.decision.say(scene.text, "bad" if scene.fault else "note")
+        else:
+            self.decision.say("")
+        if isinstance(scene, Page | Target | CameraImage):
+            self.view.show_item(scene)
+        if isinstance(scene, Page):
+            self.flags.say("")
+
+    def tell(self, news: News) -> None:
+        match news:
+            case Status():
+                self._show_status(news)
+            case Position(title, saved, total, left_s):
+                self.title.setText(title)
+                self.progress.setRange(0, total)
+                self.progress.setValue(saved)
+                hours, minutes = divmod(round(left_s / 60), 60)
+                self.time_left.setText(f"About {f'{hours} h ' * bool(hours)}{minutes} min left")
+            case Alert(text):
+                self.alert.say(text)
+            case Beep():
+                QApplication.beep()
+            case LiveGaze():
+                self.view.show_gaze(news.recent)
+                high = news.data_loss > self._warn_loss
+                self.loss.setText(f"{news.data_loss:.1%} so far{': check the camera' * high}.")
+            case Validated():
+                self.view.show_item(news)
+                self.targets.show_item(news)
+                self.validation.setText(news.summary)
+            case TrialReview():
+                self.view.show_item(news)
+                self.loss.setText(
+                    f"{news.data_loss:.1%} of the last reading; {sum(map(len, news.fixations))} fixations."
+                )
+                self.flags.say("\n".join(news.flags) or "No drift or track loss.", "warning" if news.flags else "good")
+
+    def _show_status(self, status: Status) -> None:
+        self.phase.setText(status.phase)
+        for command, own in self.buttons.items():
+            own.setEnabled(command in status.commands)
+        for own in self.tracker_buttons.values():
+            own.setVisible(status.tracker_keys)
+        self.buttons[Command.STOP].setText("Stop" if status.tracker_keys else "Stop (Esc)")
+        for part in (self.reason, self.override):
+            part.setVisible(Command.OVERRIDE in status.commands)
+        self.reason.clear()
+        self.override.setEnabled(False)
+        (self.reason if Command.OVERRIDE in status.commands else self).setFocus()
+
+    def _override(self) -> None:
+        self.intended.emit(Override(self.reason.text()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.key_pressed.emit(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        self.intended.emit(Command.STOP)

@@ -1,0 +1,154 @@
+"""The reader's and the operator's windows, as the stage that a session plays on."""
+
+import time
+from collections import deque
+
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QScreen
+from PySide6.QtWidgets import QWidget
+
+from gazelab.domain.errors import require
+from gazelab.domain.intents import Command, Intent, TrackerKey, Turn
+from gazelab.domain.page import Page, Screen
+from gazelab.domain.scenes import Decision, News, Scene, Status, Target
+from gazelab.domain.settings import Settings
+from gazelab.tracker.interface import MOUSE
+from gazelab_ui.record.operator_window import COMMANDS, OperatorWindow
+from gazelab_ui.record.reader_window import ReaderWindow
+
+SHORTEST_PAGE_S = 0.4  # a second tap on the space bar within this time would end a reading before it began
+
+_Key = Qt.Key
+_COMMAND_KEYS = {key: command for command, (_, key) in COMMANDS.items()}
+_TURN_KEYS = {_Key.Key_Space: Turn.NEXT, _Key.Key_Left: Turn.BACK}
+_TRACKER_KEYS = {
+    _Key.Key_Return: "enter",
+    _Key.Key_Enter: "enter",
+    _Key.Key_Escape: "escape",
+    _Key.Key_Backspace: "backspace",
+    _Key.Key_Up: "up",
+    _Key.Key_Down: "down",
+    _Key.Key_Left: "left",
+    _Key.Key_Right: "right",
+    _Key.Key_PageUp: "page up",
+    _Key.Key_PageDown: "page down",
+}
+
+
+def device_pixels(monitor: QScreen) -> Screen:
+    ratio = monitor.devicePixelRatio()
+    return Screen(round(monitor.size().width() * ratio), round(monitor.size().height() * ratio), ratio)
+
+
+def readers_monitor(number: int | None = None) -> QScreen:
+    """By its number from 1. Otherwise the last, so that the operator keeps the main one."""
+    monitors = QGuiApplication.screens()
+    require(
+        number is None or 1 <= number <= len(monitors), f"There is no screen {number}: `gazelab doctor` lists them."
+    )
+    return monitors[-1 if number is None else number - 1]
+
+
+class SessionWindows(QObject):
+    """There is one keyboard and it may be in either window, so keys mean the same in both."""
+
+    reader: ReaderWindow
+    operator: OperatorWindow
+
+    def __init__(self, monitor: QScreen | None = None) -> None:
+        super().__init__()
+        self._monitor = monitor or readers_monitor()
+        self._windows: tuple[QWidget, ...] = ()
+        self._intents: deque[Intent] = deque()
+        self._waiting = QEventLoop(self)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._waiting.quit)
+        self.scene: Scene = Target()
+        self._shown_s = 0.0
+        self._tracker_keys = False
+
+    def pixels(self) -> Screen:
+        return device_pixels(self._monitor)
+
+    def open(self, reader_id: str, source: str, screen: Screen, settings: Settings) -> None:
+        self.reader = ReaderWindow(settings.display, pointer_is_gaze=source == MOUSE)
+        self.operator = OperatorWindow(reader_id, source, screen, settings)
+        self._windows = self.reader, self.operator
+        for window in (self.reader, self.operator):
+            window.intended.connect(self._intend)
+            window.key_pressed.connect(self._press)
+        self._monitor.geometryChanged.connect(self._interrupt)
+        self._monitor.destroyed.connect(self._interrupt)
+        own = next((other for other in QGuiApplication.screens() if other is not self._monitor), self._monitor)
+        self.operator.move(own.availableGeometry().topLeft())
+        self.operator.showMaximized()
+        self.reader.setScreen(self._monitor)
+        self.reader.setGeometry(self._monitor.geometry())
+        self.reader.showFullScreen()
+        self.breathe()
+
+    def close(self) -> None:
+        for window in self._windows:
+            window.hide()
+            window.deleteLater()
+        self._windows = ()
+
+    def show(self, scene: Scene) -> None:
+        was_deciding, self.scene = isinstance(self.scene, Decision), scene
+        self.operator.show_scene(scene)
+        if isinstance(scene, Decision):
+            self._bring_up(self.operator)
+        elif was_deciding or not isinstance(scene, Target):
+            self._bring_up(self.reader)
+        self.reader.show_scene(scene)  # last, since the session takes the time as soon as this returns
+        self._shown_s = time.monotonic()
+
+    def tell(self, news: News) -> None:
+        if isinstance(news, Status):
+            self._tracker_keys = news.tracker_keys
+        self.operator.tell(news)
+
+    def wait(self, timeout_s: float) -> Intent | None:
+        if not self._intents and timeout_s:
+            self._timer.start(round(timeout_s * 1000))
+            self._waiting.exec()
+        elif not self._intents:
+            self.breathe()
+        return self._intents.popleft() if self._intents else None
+
+    def breathe(self) -> None:
+        self._timer.start(0)
+        self._waiting.exec()  # unlike processEvents, a loop also frees the widgets that are due to go
+
+    def forget(self) -> None:
+        self._intents = deque(intent for intent in self._intents if intent is Command.STOP)
+
+    def _intend(self, intent: Intent) -> None:
+        self._intents.append(intent)
+        self._waiting.quit()
+
+    def _interrupt(self) -> None:
+        """The monitor was unplugged or changed, so the text is no longer where its boxes say."""
+        self._intend(Command.PAUSE)
+
+    def _bring_up(self, window: QWidget) -> None:
+        if not window.isActiveWindow():
+            window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+            window.raise_()
+            window.activateWindow()
+
+    def _press(self, event: QKeyEvent) -> None:
+        key, text = _Key(event.key()), event.text()
+        name = _TRACKER_KEYS.get(key) or (text if len(text) == 1 and " " <= text <= "~" else None)
+        if self._tracker_keys and name:
+            self._intend(TrackerKey(name))
+        elif event.isAutoRepeat():
+            return
+        elif key == _Key.Key_F12:
+            self._bring_up(self.operator if self.reader.isActiveWindow() else self.reader)
+        elif key in _COMMAND_KEYS:
+            self._intend(_COMMAND_KEYS[key])
+        elif key in _TURN_KEYS:
+            too_soon = isinstance(self.scene, Page) and time.monotonic() - self._shown_s < SHORTEST_PAGE_S
+            if not too_soon:
+                self._intend(_TURN_KEYS[key])
