@@ -78,7 +78,7 @@ def test_a_failed_validation_needs_a_new_calibration_or_a_reason(tmp_path):
     assert [message[:17] for message in robot.messages] == ["Validation failed"] * 2
     assert trial.override_reason == "Hard lenses"
     assert len(trial.validation.targets) == 9
-    assert "Hard lenses" in report(study, level="trials").iloc[0].tolist()
+    assert set(report(study)["VALIDATION_OVERRIDE"]) == {"Hard lenses"}
 
 
 def test_calibration_can_wait_for_a_failed_drift_check(tmp_path):
