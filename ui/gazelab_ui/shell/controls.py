@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 
 TABLES = "Tab-separated (*.tsv);;Comma-separated (*.csv);;Excel (*.xlsx);;Parquet (*.parquet)"
 FIGURES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
-GAP_PX, MARGIN_PX = 10, 16
+GAP_PX, MARGIN_PX, CONTROL_PX = 10, 16, 30
 STRETCH = None  # in a row or a column: the place that takes up the spare room
 
 Part = QWidget | QLayout | None
@@ -91,10 +91,13 @@ def column(*parts: Part, grow: Part = None) -> QVBoxLayout:
 def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
     layout = QFormLayout()
     layout.setSpacing(GAP_PX)
+    layout.setContentsMargins(0, 0, 0, 0)
     layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, field in fields:
-        layout.addRow(label(name, wrap=False), field)
+        caption = label(name, wrap=False)
+        caption.setMinimumHeight(CONTROL_PX if name else 0)
+        layout.addRow(caption, field)
     return layout
 
 

@@ -121,9 +121,10 @@ class FrameView(QTableView):
         self._model.load(frame, formats or {})
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         for column in range(len(frame.columns) if fit else 0):
-            needed = max(self.sizeHintForColumn(column) + 16, header.sectionSizeHint(column))
+            title = self.fontMetrics().horizontalAdvance(str(frame.columns[column])) + 28
+            needed = max(self.sizeHintForColumn(column) + 12, title)
             last = column == len(frame.columns) - 1
-            self.setColumnWidth(column, header.sectionSizeHint(column) if last else min(needed, _WIDEST_PX))
+            self.setColumnWidth(column, title if last else min(needed, _WIDEST_PX))
 
     def choose_row(self, row: int) -> None:
         if 0 <= row < len(self.frame):

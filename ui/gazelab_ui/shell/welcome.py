@@ -16,7 +16,7 @@ _WIDTH_PX = 860
 def _offer(title: str, text: str, action: QPushButton) -> QFrame:
     made = card(heading(title), hint(text), STRETCH, row(action))
     made.setFixedWidth((_WIDTH_PX - 20) // 3)
-    made.setMinimumHeight(160)
+    made.setMinimumHeight(140)
     return made
 
 
@@ -66,5 +66,7 @@ class Welcome(QWidget):
             )
             for folder in folders
         ]
-        self._recent_box.setLayout(column(heading("Recent studies" if folders else ""), *lines))
+        listing = column(heading("Recent studies" if folders else ""), *lines)
+        listing.setSpacing(4)
+        self._recent_box.setLayout(listing)
         self._recent.addWidget(self._recent_box)

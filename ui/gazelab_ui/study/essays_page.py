@@ -9,6 +9,7 @@ from gazelab.domain.essay import Essay
 from gazelab.domain.study import Study
 from gazelab.workflows.study import choose_essays
 from gazelab_ui.shell.controls import (
+    CONTROL_PX,
     STRETCH,
     EmptyState,
     button,
@@ -28,7 +29,7 @@ from gazelab_ui.study.page import PromptChooser, StudyPage
 from gazelab_ui.study.preview import EssayPreview
 from gazelab_ui.study.score_table import ScoreTable
 
-_LIST_PX = 310
+_LIST_PX = 250
 
 
 class EssaysPage(StudyPage):
@@ -75,11 +76,18 @@ class EssaysPage(StudyPage):
         menu.addAction("A folder of text files…", partial(import_folder, self.workspace, self))
         limits = (self.count, label("essays under", wrap=False), self.max_words, label("words", wrap=False))
         for essays in (self.chosen, self.others):
-            essays.setMinimumWidth(_LIST_PX - 60)
+            essays.setMinimumWidth(_LIST_PX)
+        for title in (self._chosen_title, self._others_title, self._essay_title):
+            title.setMinimumSize(1, CONTROL_PX)
         panes = row(
             column(self._chosen_title, self.chosen, row(self.remove, self.swap)),
             column(self._others_title, self.search, self.others, row(self.add, self.practise)),
-            column(row(self._essay_title, STRETCH, self.edit_text), self.preview, self.scores, grow=self.preview),
+            column(
+                row(self._essay_title, self.edit_text, grow=self._essay_title),
+                self.preview,
+                self.scores,
+                grow=self.preview,
+            ),
         )
         for place, share in enumerate((1, 1, 2, 0)):
             panes.setStretch(place, share)

@@ -1,16 +1,18 @@
 """Replace marks such as @CAPS1 in the text that readers see."""
 
 import pandas as pd
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QRegularExpression
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit
 
 from gazelab.domain.placeholders import Placeholder, find_placeholders
 from gazelab.domain.study import Study
 from gazelab.workflows.study import fill_placeholders
 from gazelab_ui.shell.controls import Banner, EmptyState, column, heading, hint, lay_out, primary_button, row
 from gazelab_ui.shell.frame_view import FrameView
+from gazelab_ui.shell.theme import theme
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.study.page import StudyPage
-from gazelab_ui.study.preview import EssayPreview
 
 
 class PlaceholdersPage(StudyPage):
@@ -22,7 +24,9 @@ class PlaceholdersPage(StudyPage):
         )
         super().__init__(workspace, empty)
         self._found: list[Placeholder] = []
-        self.table, self._preview, self._title, self._lock = FrameView(), EssayPreview(), heading(), Banner()
+        self.table, self._title, self._lock = FrameView(), heading(), Banner()
+        self._text = QPlainTextEdit(readOnly=True, accessibleName="Displayed text")
+        self._text.setProperty("role", "essay")
         self.table.setSelectionMode(FrameView.SelectionMode.SingleSelection)
         self.words = QLineEdit(placeholderText="The words that it stands for", accessibleName="Replacement")
         self.replace = primary_button("Replace", self._replace)
@@ -31,7 +35,7 @@ class PlaceholdersPage(StudyPage):
         self.table.row_opened.connect(lambda: self.words.setFocus())
         about = hint("Type the words and press Enter, and the next placeholder comes up. The original text is kept.")
         side = column(
-            self._title, row(self.words, self.replace, grow=self.words), self._lock, self._preview, grow=self._preview
+            self._title, row(self.words, self.replace, grow=self.words), self._lock, self._text, grow=self._text
         )
         panes = row(self.table, side, grow=side)
         panes.setStretch(0, 1)
@@ -54,7 +58,20 @@ class PlaceholdersPage(StudyPage):
         self.words.setEnabled(not reason)
         self.replace.setEnabled(not reason)
         if study:
-            self._preview.show_essay(study.essay(found.essay_id), study.settings)
+            self._mark(study.essay(found.essay_id).displayed_text, found.name)
+
+    def _mark(self, text: str, name: str) -> None:
+        self._text.setPlainText(text)
+        marks, use = [], QRegularExpression(rf"{name}(?!\d)")
+        cursor = self._text.document().find(use, 0)
+        self._text.setTextCursor(cursor)  # scrolls to the first
+        while not cursor.isNull():
+            marks.append(mark := QTextEdit.ExtraSelection())
+            mark.cursor = cursor
+            mark.format.setBackground(QColor(theme.colours.accent_fill))
+            mark.format.setForeground(QColor("white"))
+            cursor = self._text.document().find(use, cursor)
+        self._text.setExtraSelections(marks)
 
     def _replace(self) -> None:
         if self.table.current_row is None:

@@ -1,7 +1,7 @@
 """An essay as the reader will see it, by the same typesetting."""
 
 from PySide6.QtCore import QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from gazelab.domain.essay import Essay
@@ -24,6 +24,10 @@ class _Picture(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(240, 135)
 
+    def show_page(self, page: Page | None) -> None:
+        self.image = QImage.fromData(page.png if page else b"").convertToFormat(QImage.Format.Format_RGB32)
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         size = (QSize(16, 9) if self.image.isNull() else self.image.size()).scaled(self.size(), _FIT)
         place = QRect((self.width() - size.width()) // 2, 0, size.width(), size.height())
@@ -36,6 +40,27 @@ class _Picture(QWidget):
                 painter.drawImage(place, self.image.scaled(size * self.devicePixelRatio(), _FIT, smooth))
             painter.setPen(QColor(theme.colours.border))
             painter.drawRect(place.adjusted(0, 0, -1, -1))
+
+
+class _FullScreen(_Picture):
+    """The reader's keys turn the pages. Escape, a click or the end of the essay closes it."""
+
+    def __init__(self, parent: QWidget, pages: list[Page], page: int) -> None:
+        super().__init__()
+        self.setParent(parent, Qt.WindowType.Window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._pages, self._page = pages, page
+        self.show_page(pages[page])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._page = max(0, self._page + (-1 if event.key() == Qt.Key.Key_Left else 1))
+        if event.key() == Qt.Key.Key_Escape or self._page == len(self._pages):
+            self.close()
+        else:
+            self.show_page(self._pages[self._page])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.close()
 
 
 class EssayPreview(QWidget):
@@ -55,8 +80,9 @@ class EssayPreview(QWidget):
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._typeset)
         self._resolution.currentIndexChanged.connect(lambda: self._settle.start())
-        turning = row(self._back, self.place, self.forward, STRETCH, self._resolution)
-        self.setLayout(column(turning, self._picture, self.about, grow=self._picture))
+        self.enlarge = button("Full screen", lambda: _FullScreen(self, self.pages, self._page).showFullScreen())
+        turning = row(self._back, self.place, self.forward, STRETCH, self._resolution, self.enlarge)
+        self.setLayout(column(turning, self.about, self._picture, grow=self._picture))
         self._turn(0)
 
     def show_essay(self, essay: Essay | None, settings: Settings) -> None:
@@ -79,12 +105,12 @@ class EssayPreview(QWidget):
         if len(self._text) > _MAX_CHARACTERS:
             notes.append("This essay is very long, and only its start is previewed.")
         self.about.setText(" ".join(notes))
+        self.about.setVisible(bool(notes))
 
     def _turn(self, page: int) -> None:
         self._page = page
-        png = self.pages[page].png if self.pages else b""
-        self._picture.image = QImage.fromData(png).convertToFormat(QImage.Format.Format_RGB32)
-        self._picture.update()
+        self._picture.show_page(self.pages[page] if self.pages else None)
+        self.enlarge.setEnabled(bool(self.pages))
         self.place.setText(f"Page {page + 1} of {len(self.pages)}" if self.pages else "No pages")
         self._back.setEnabled(page > 0)
         self.forward.setEnabled(page + 1 < len(self.pages))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from gazelab_ui.shell.controls import GAP_PX, hint, label
 from gazelab_ui.study.fields import Editor, Paragraphs, editor_for
 
-_EDITOR_PX = 210
+_EDITOR_PX = 200
 
 
 class SettingsForm(QWidget):

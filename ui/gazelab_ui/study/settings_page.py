@@ -33,13 +33,14 @@ class SettingsPage(StudyPage):
             form.edited.connect(partial(self._set, name))
             title = (heading(name.capitalize()), hint(_ABOUT.get(name, "")))
             if name == "display":
-                form.setFixedWidth(570)
+                form.setFixedWidth(600)
                 body = row(column(form, STRETCH), self._preview, grow=self._preview)
                 stack.addWidget(card(*title, self._lock, body, grow=body))
             else:
                 stack.addWidget(card(*title, scrolling(column(form, STRETCH))))
             self.sections.addItem(name.capitalize())
         self.sections.currentRowChanged.connect(stack.setCurrentIndex)
+        self.sections.ensurePolished()  # or its rows are measured without the theme's padding
         self.sections.setCurrentRow(0)
         lay_out(self.content, row(self.sections, stack, grow=stack))
 
