@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gazelab.domain.errors import file_error
+from gazelab.domain.errors import GazelabError, file_error
 from gazelab.domain.essay import Essay, Prompt
 from gazelab.domain.study import Study
+from gazelab.formats.atomic import atomic_file
 from gazelab.formats.essays import ColumnMapping, essays_of
 from gazelab.formats.table_writer import write_table
 from gazelab.formats.tables import Column, read_table
@@ -42,7 +43,20 @@ def open_study(folder: Path) -> Study:
 
 
 def save_study(study: Study, before: Study | None = None) -> None:
-    """Write what differs from `before`, which is on disk. Wherever this stops, the study opens and has every essay."""
+    """Write what differs from `before`, which is on disk. If one file is refused, the others are put back."""
+    originals = {file: file.read_bytes() for file in _files(study.folder)}
+    try:
+        _write_changes(study, before)
+    except (GazelabError, OSError):
+        for file, data in originals.items():
+            if file.read_bytes() != data:
+                with atomic_file(file) as partial:
+                    partial.write_bytes(data)
+        raise
+
+
+def _write_changes(study: Study, before: Study | None) -> None:
+    """In such an order that after a crash at any point, the study opens and has every essay."""
     loses_prompts = before and before.prompts.keys() - study.prompts.keys()
     if not loses_prompts:
         write_study_file(study)
@@ -60,8 +74,11 @@ def save_study(study: Study, before: Study | None = None) -> None:
 
 def study_stamp(folder: Path) -> list[tuple[int, int]]:
     """Differs once any file that `open_study` reads has been written."""
-    files = (folder / name for name in (STUDY_FILE, ESSAYS_FILE, POOL_FILE))
-    return [(status.st_mtime_ns, status.st_size) for status in (file.stat() for file in files if file.exists())]
+    return [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, _files(folder))]
+
+
+def _files(folder: Path) -> list[Path]:
+    return [file for name in (POOL_FILE, ESSAYS_FILE, STUDY_FILE) if (file := folder / name).is_file()]
 
 
 def _read_essays(path: Path, prompts: Mapping[str, Prompt]) -> tuple[Essay, ...]:

@@ -2,12 +2,11 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from gazelab.analysis.selection import MAX_WORDS, describe_gaps, score_table, select_essays, typical_essay
-from gazelab.domain.errors import GazelabError, file_error, require
+from gazelab.domain.errors import file_error, require
 from gazelab.domain.essay import Essay, Scale
 from gazelab.domain.placeholders import find_placeholders, replace_placeholders
 from gazelab.domain.study import Study
@@ -56,12 +55,7 @@ def revise(before: Study, after: Study) -> None:
     if after == before:
         return
     check_change(before, after, read_sessions(before.folder))
-    try:
-        save_study(after, before)
-    except (GazelabError, OSError):
-        with suppress(GazelabError, OSError):  # such as one file open in Excel: put back the others
-            save_study(before, open_study(before.folder))
-        raise
+    save_study(after, before)
 
 
 def edit_study(folder: Path, edit: Edit) -> Study:

@@ -1,0 +1,34 @@
+import pytest
+
+from gazelab.domain.errors import GazelabError
+from gazelab.domain.essay import Essay
+from gazelab.formats.essay_folder import read_essay_folder
+
+
+def test_names_are_ids_subfolders_are_prompts_and_a_table_gives_scores(tmp_path, caplog):
+    (tmp_path / "kelp").mkdir()
+    (tmp_path / "kelp/10.TXT").write_text("Zoë\r\nwrote", encoding="utf-16", newline="")
+    (tmp_path / "kelp/2.txt").write_text("“Café”", encoding="cp1252")
+    (tmp_path / "kelp/._2.txt").write_bytes(b"\0\5\0")
+    (tmp_path / "kelp/3.docx").write_bytes(b"PK")
+    (tmp_path / "scores.csv").write_text("File;Grade\n2.txt;2,5\n99;1\n")
+    assert read_essay_folder(tmp_path) == [Essay("2", "kelp", "“Café”", 2.5), Essay("10", "kelp", "Zoë\nwrote")]
+    assert "3.docx" in caplog.text
+    assert "no text file, such as 99" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({}, "this has 0"),
+        ({"a/1.txt": b"x", "b/1.txt": b"y"}, "another essay 1"),
+        ({"a/1.txt": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + b"x" * 99}, "is not text"),
+        ({"a/1.txt": b"x" * 200_001}, "over the limit"),
+    ],
+)
+def test_a_folder_that_cannot_be_read_is_refused_with_the_cause(tmp_path, files, cause):
+    for name, data in files.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_bytes(data)
+    with pytest.raises(GazelabError, match=cause):
+        read_essay_folder(tmp_path)

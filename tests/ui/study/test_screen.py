@@ -1,0 +1,157 @@
+import shutil
+from dataclasses import fields
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+from gazelab.domain.essay import Scale
+from gazelab.domain.page import Screen
+from gazelab.store.study import open_study
+from gazelab.workflows.withdraw import reader_ids
+from gazelab_ui.painting.essay_pages import typeset
+from gazelab_ui.study.displayed_text_dialog import DisplayedTextDialog
+from gazelab_ui.study.import_dialog import EssayImportDialog
+from tests.studies import add_session, small_study
+from tests.ui.driving import answer_next_dialog, click, drop, open_window, settle, shortcut, shown, type_into
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return small_study(tmp_path / "study").folder
+
+
+@pytest.fixture
+def window(qtbot, folder):
+    return open_window(qtbot, folder)
+
+
+def page(window, title):
+    window.workspace.go("Study", title)
+    return window.screens["Study"].currentWidget()
+
+
+def chosen(folder):
+    return "".join(essay.id for essay in open_study(folder).essays)
+
+
+def test_a_swap_updates_the_score_table_and_can_be_undone_and_redone(window, folder):
+    essays = page(window, "Essays")
+    assert "Every score is covered" in essays.scores.verdict.text()
+    essays.chosen.choose_row(0)
+    essays.search.setText("SHUT")
+    essays.others.choose_row(0)
+    click(essays, "Swap")
+    assert chosen(folder) == "bce"
+    assert essays.scores.table.frame.iloc[0].tolist() == ["Chosen", 0, 2, 1]
+    assert "No chosen essay has a score of 1." in essays.scores.verdict.text()
+    shortcut(window, Qt.Key.Key_Z)
+    assert chosen(folder) == "abc"
+    shortcut(window, Qt.Key.Key_Y)
+    assert chosen(folder) == "bce"
+
+
+def test_the_preview_is_the_readers_page_after_an_edit(qtbot, window, folder):
+    essays = page(window, "Essays")
+    click(essays, "Edit the text…")
+    dialog = shown(window, DisplayedTextDialog)
+    dialog.text.setPlainText("<b>word</b> " * 300)
+    click(dialog, "Save")
+    study = open_study(folder)
+    expected = typeset(study.essay("a").displayed_text, study.settings.display, Screen())
+    qtbot.waitUntil(lambda: essays.preview.pages == expected, timeout=60_000)
+    click(essays, "›")
+    assert essays.preview.place.text() == f"Page 2 of {len(expected)}"
+
+
+def test_enter_replaces_a_placeholder_and_brings_up_the_next(window, folder):
+    placeholders = page(window, "Placeholders")
+    type_into(placeholders.words, "Ann")
+    type_into(placeholders.words, "Bo")
+    essay = open_study(folder).essay("a")
+    assert (essay.displayed_text, essay.text[:6]) == ("Ann met Bo, and Ann left.", "@CAPS1")
+    assert placeholders.empty.isVisible()
+
+
+def test_a_rubric_that_is_still_being_typed_is_saved_on_closing(window, folder):
+    type_into(page(window, "Prompts").texts["rubric"], "Be fair", then=Qt.Key.Key_Period)
+    window.close()
+    assert open_study(folder).prompts["1"].rubric == "Be fair."
+
+
+def test_a_scale_takes_half_points_but_must_hold_the_gold_scores(window, folder):
+    prompts = page(window, "Prompts")
+    type_into(prompts.step, "0.5")
+    click(prompts, "Save the scale")
+    type_into(prompts.maximum, "2")
+    click(prompts, "Save the scale")
+    assert "essay c scores 3" in window.errors.waiting[0]
+    assert (open_study(folder).prompts["1"].scale, prompts.maximum.value()) == (Scale(1, 3, 0.5), 3)
+
+
+def test_every_setting_has_a_field_and_a_refused_value_is_put_back(window, folder):
+    settings = page(window, "Settings")
+    for name, section in vars(open_study(folder).settings).items():
+        assert list(settings.forms[name].editors) == [field.name for field in fields(section)]
+    type_into(settings.forms["display"].editors["font_size_pt"], "20.5")
+    settings.forms["tracker"].editors["sample_rate_hz"].setCurrentText("1000")
+    type_into(short := settings.forms["cleaning"].editors["short_ms"], "900")
+    saved = open_study(folder).settings
+    assert (saved.display.font_size_pt, saved.tracker.sample_rate_hz) == (20.5, 1000)
+    assert short.value() == saved.cleaning.short_ms == 140
+    assert "less than" in window.errors.waiting[0]
+
+
+def test_undo_cannot_change_a_text_that_has_since_been_read(window, folder):
+    type_into(page(window, "Placeholders").words, "Ann")
+    add_session(folder, "R01")
+    window.workspace.data_changed.emit()
+    window.workspace.undo_stack.undo()
+    assert window.errors.waiting == ["Essay a cannot be changed: reader R01 has read it."]
+    assert open_study(folder).essay("a").displayed_text.startswith("Ann")
+    assert not page(window, "Placeholders").words.isEnabled()
+    assert not page(window, "Essays").edit_text.isEnabled()
+    assert not page(window, "Prompts").step.isEnabled()
+    assert not page(window, "Settings").forms["display"].isEnabled()
+
+
+def test_the_window_never_saves_over_a_change_made_elsewhere(gazelab, window, folder):
+    placeholders = page(window, "Placeholders")
+    gazelab("study", "settings", folder, "session.break_s=1234")
+    type_into(placeholders.words, "Ann")
+    study = open_study(folder)
+    assert (study.settings.session.break_s, study.essay("a").words[0]) == (1234, "Ann")
+
+
+def test_a_table_with_unusual_headers_is_mapped_by_hand(qtbot, window, folder, tmp_path):
+    (tmp_path / "own.csv").write_text("Nr;Thema;Aufsatz;Note\nx;See;Eins zwei drei;1,5\ny;See;Vier;3\nz;Berg;Sechs;2\n")
+    drop(window, tmp_path / "own.csv")
+    settle(qtbot, window)
+    dialog = shown(window, EssayImportDialog)
+    assert dialog.columns["text"].currentText() == "Aufsatz"
+    dialog.columns["score"].setCurrentText("Thema")
+    assert "line 2: Thema must be a number" in dialog.verdict.text()
+    assert not dialog.go.isEnabled()
+    for role, header in {"id": "Nr", "score": "Note", "prompt": "Thema"}.items():
+        dialog.columns[role].setCurrentText(header)
+    dialog.prompts.item(1).setCheckState(Qt.CheckState.Unchecked)
+    click(dialog, "Import")
+    settle(qtbot, window)
+    assert (chosen(folder), open_study(folder).prompts["See"].scale) == ("abcxy", Scale(1.5, 3, 0.5))
+    window.workspace.undo_stack.undo()
+    assert (chosen(folder), list(open_study(folder).prompts)) == ("abc", ["1"])
+
+
+def test_a_merged_reader_is_withdrawn_only_after_confirmation(qtbot, window, folder, tmp_path, monkeypatch):
+    add_session(shutil.copytree(folder, tmp_path / "other"), "R01")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "other"))
+    sessions = page(window, "Sessions")
+    click(sessions, "Merge from another computer…")
+    settle(qtbot, window)
+    sessions.table.choose_row(0)
+    for answer, left in (("Cancel", ["R01"]), ("Delete their data", [])):
+        answer_next_dialog(answer)
+        click(sessions, "Withdraw the reader…")
+        settle(qtbot, window)
+        assert reader_ids(folder) == left
+    assert sessions.empty.isVisible()

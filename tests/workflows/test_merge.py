@@ -1,0 +1,84 @@
+import shutil
+
+import pytest
+
+from gazelab.domain.errors import Cancelled
+from gazelab.workflows.merge import merge
+from gazelab.workflows.withdraw import reader_ids
+from tests.studies import add_session, contents, small_study
+
+
+@pytest.fixture
+def ours(tmp_path):
+    folder = small_study(tmp_path / "ours").folder
+    add_session(folder, "R01")
+    return folder
+
+
+@pytest.fixture
+def theirs(ours, tmp_path):
+    """A copy of the study, made after R01 had read."""
+    return shutil.copytree(ours, tmp_path / "theirs")
+
+
+def refusal(gazelab, ours, theirs):
+    before = contents(ours)
+    message = gazelab("merge", ours, theirs, status=2).stderr
+    assert contents(ours) == before
+    return message
+
+
+@pytest.mark.parametrize("part", [".", "sessions", "sessions/R02"])
+def test_a_new_session_is_copied_byte_for_byte(gazelab, ours, theirs, part):
+    add_session(theirs, "R02", read="abc")
+    before = contents(theirs)
+    gazelab("merge", ours, theirs / part)
+    assert contents(ours) == contents(theirs) == before
+
+
+@pytest.mark.parametrize("their_id", ["R02", "r02"])
+def test_a_clash_of_ids_is_refused_by_name_and_nothing_is_merged(gazelab, ours, theirs, their_id):
+    add_session(ours, "R02")
+    add_session(theirs, their_id, score=3)
+    add_session(theirs, "R03")
+    assert f"The id {their_id} is taken" in refusal(gazelab, ours, theirs)
+    (theirs / "sessions" / their_id).rename(theirs / "sessions/R04")
+    assert merge(ours, theirs) == ["R03", "R04"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("settings theirs display.font_size_pt=20", "font_size_pt was 20"),
+        ("text theirs a @CAPS1=Ann", "essay a had another text"),
+        ("prompt theirs 1 --maximum 5", "prompt 1 had the scale 1 to 5"),
+        ("choose theirs --add e", "essay e is not in the study"),
+    ],
+)
+def test_a_session_recorded_under_another_design_is_refused(gazelab, ours, theirs, change, cause):
+    shutil.rmtree(theirs / "sessions")
+    gazelab("study", *change.split())
+    add_session(theirs, "R02")
+    assert f"Reader R02 does not fit this study: {cause}" in refusal(gazelab, ours, theirs)
+
+
+def test_merging_twice_doubles_nothing(gazelab, ours, theirs):
+    assert "R01's session is in the study already" in refusal(gazelab, ours, theirs)
+
+
+def test_a_half_copied_session_is_refused(gazelab, ours, theirs):
+    shutil.rmtree(add_session(theirs, "R02", read="ab") / "attempt-002")
+    assert "attempt-002: this trial's folder is missing" in refusal(gazelab, ours, theirs)
+
+
+def test_cancelling_leaves_nothing_behind(ours, theirs):
+    add_session(theirs, "R02", read="abc")
+    before = contents(ours)
+
+    def cancel(step):
+        if step.done == step.total - 1:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        merge(ours, theirs, progress=cancel)
+    assert (contents(ours), reader_ids(ours)) == (before, ["R01"])

@@ -1,0 +1,107 @@
+import pytest
+
+from gazelab.domain.errors import GazelabError
+from gazelab.domain.essay import Scale
+from gazelab.store import study as store
+from gazelab.store.study import open_study
+from gazelab.workflows.study import edit_study
+from tests.studies import contents, small_study
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return small_study(tmp_path / "study").folder
+
+
+def chosen(folder):
+    return [essay.id for essay in open_study(folder).essays]
+
+
+def test_new_chooses_the_papers_48_essays_and_one_more_for_practice(gazelab, reference, tmp_path):
+    asap = reference / "asap"
+    texts = ("--rubrics", asap / "rubrics", "--articles", asap / "articles")
+    gazelab("new", "study", "--essays", asap / "essays.tsv", "--prompts", "3,4,5,6", "--select", 12, *texts)
+    study = open_study(tmp_path / "study")
+    for id, top in {"3": 3, "4": 3, "5": 4, "6": 4}.items():
+        essays = [essay for essay in study.essays if essay.prompt_id == id]
+        assert len(essays) == 12
+        assert {essay.score for essay in essays} == set(range(top + 1))
+        assert study.prompts[id].article
+    assert max(len(essay.text.split()) for essay in study.shown) < 250
+    assert study.practice in study.pool
+
+
+def test_new_takes_the_users_own_headers_and_half_points(gazelab, tmp_path):
+    (tmp_path / "own.csv").write_text("Nr;Aufsatz;Note\n007;Eins zwei;1,5\n008;Drei;3\n009;;2\n")
+    mapping = ("--id-column", "Nr", "--text-column", "Aufsatz", "--score-column", "Note")
+    result = gazelab("new", "study", "--essays", "own.csv", *mapping)
+    assert chosen(tmp_path / "study") == ["007", "008"]
+    assert open_study(tmp_path / "study").prompts["1"].scale == Scale(1.5, 3, 0.5)
+    assert "will not be shown: 009" in result.stderr
+
+
+def test_unscored_text_files_get_a_provisional_scale_and_a_warning(gazelab, tmp_path):
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts/ann.txt").write_text("An essay.")
+    assert "until you set it" in gazelab("new", "study", "--essays", "texts").stderr
+    assert chosen(tmp_path / "study") == ["ann"]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("new study --essays study.tsv", "already exists"),
+        ("new other --essays study.tsv --prompts 9", "no prompt 9"),
+        ("study choose study --add zz", "no essay zz"),
+        ("study choose study", "Give --select"),
+        ("study prompt study 1 --maximum 2", "essay c scores 3"),
+        ("study prompt study 1 --step 0", "step above 0"),
+        ("study text study a @NUM1=4", "has no @NUM1. It has: @CAPS1, @CAPS10"),
+        ("study text study a @CAPS1=", "Give the words"),
+        ("study settings study display.font_size_pt=big", "must be a number"),
+        ("study settings study font", "NAME=VALUE"),
+        ("study show nowhere", "no such study"),
+    ],
+)
+def test_a_mistake_is_explained_and_changes_nothing(gazelab, folder, command, cause):
+    before = contents(folder.parent)
+    assert cause in gazelab(*command.split(), status=2).stderr
+    assert contents(folder.parent) == before
+
+
+def test_the_command_line_does_what_the_study_screen_does(gazelab, folder, tmp_path):
+    (tmp_path / "rubric.txt").write_text("Be fair.", encoding="utf-16")
+    gazelab("study", "choose", folder, "--add", "d", "--remove", "c", "--practice", "e")
+    gazelab("study", "prompt", folder, "1", "--rubric", "rubric.txt", "--minimum", 0, "--step", 0.5)
+    gazelab("study", "text", folder, "a", "@CAPS1=Mary  Ann")
+    gazelab("study", "settings", folder, "display.font_size_pt=20", "session.practice=False")
+    study = open_study(folder)
+    assert (chosen(folder), study.practice_id) == (["a", "b", "d"], "e")
+    assert (study.prompts["1"].rubric, study.prompts["1"].scale) == ("Be fair.", Scale(0, 3, 0.5))
+    assert study.essay("a").displayed_text == "Mary Ann met @CAPS10, and Mary Ann left."
+    assert (study.settings.display.font_size_pt, study.settings.session.practice) == (20, False)
+    assert gazelab("study", "placeholders", folder).stdout.splitlines()[1].startswith("a\t@CAPS10\t1\t")
+    assert "A score of 0, 0.5, 1.5 or 2.5 cannot be covered" in gazelab("study", "show", folder).stdout
+    assert gazelab("study", "text", folder, "a", "--original").stdout.startswith("@CAPS1 met")
+
+
+def test_more_essays_join_but_never_replace_those_with_the_same_id(gazelab, folder, tmp_path):
+    (tmp_path / "more.csv").write_text("id,prompt,text,score\ne,1,It was shut.,2\nf,1,New.,1\n")
+    assert "1 of its essays are in the study already" in gazelab("study", "add", folder, "--essays", "more.csv").stderr
+    assert chosen(folder) == ["a", "b", "c", "f"]
+    (tmp_path / "more.csv").write_text("id,prompt,text,score\na,1,Another text.,2\n")
+    assert "with these ids: a" in gazelab("study", "add", folder, "--essays", "more.csv", status=2).stderr
+
+
+def test_a_change_is_taken_back_if_one_of_its_files_is_locked(folder, monkeypatch):
+    before, write = open_study(folder), store.write_table
+
+    def write_unless_pool(table, path, **options):
+        if path.name == "pool.tsv":
+            raise GazelabError("open in another program")
+        write(table, path, **options)
+
+    monkeypatch.setattr(store, "write_table", write_unless_pool)
+    with pytest.raises(GazelabError, match="another program"):
+        edit_study(folder, lambda study: study.with_choice(add=["d"], remove=["c"]))
+    assert open_study(folder) == before
