@@ -96,10 +96,11 @@ def _clash(ours: Path, theirs: Path) -> str:
 
 def _faults(study: Study, session: Session) -> list[str]:
     conditions = session.conditions
-    if session.source == "imported":  # shown by another program, so our display settings say nothing about it
+    if not session.order:  # imported: another program showed it, so our display settings say nothing about it
         conditions = replace(conditions, display=study.settings.display)
     chosen = {essay.id for essay in study.essays}
-    absent = [f"essay {id} is not in the study" for id in session.order if id not in chosen]
+    due = [*session.order, *(trial.essay_id for trial in session.trials)]
+    absent = [f"essay {id} is not in the study" for id in due if id not in chosen]
     return list(dict.fromkeys([*absent, *conditions.differences(study)]))
 
 

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -29,6 +29,7 @@ GAP_PX, MARGIN_PX, CONTROL_PX = 10, 16, 30
 STRETCH = None  # in a row or a column: the place that takes up the spare room
 
 Part = QWidget | QLayout | None
+W = TypeVar("W", bound=QWidget)
 Tone = Literal["note", "good", "warning", "bad"]
 
 
@@ -44,6 +45,12 @@ def heading(text: str = "") -> QLabel:
 
 def hint(text: str = "") -> QLabel:
     return label(text, "hint")
+
+
+def named(widget: W, name: str) -> W:
+    """For screen readers, where a control has no label of its own."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def tooltip(text: str) -> str:
@@ -97,6 +104,8 @@ def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
     for name, field in fields:
         caption = label(name, wrap=False)
         caption.setMinimumHeight(CONTROL_PX if name else 0)
+        if isinstance(field, QWidget):
+            field.setAccessibleName(field.accessibleName() or name)
         layout.addRow(caption, field)
     return layout
 
@@ -170,7 +179,7 @@ class PathPicker(QWidget):
 
     def __init__(self, choose: Callable[[QWidget, str], Path | None], title: str, placeholder: str = "") -> None:
         super().__init__()
-        self.edit = QLineEdit(placeholderText=placeholder, accessibleName=title)
+        self.edit = named(QLineEdit(placeholderText=placeholder), title)
         self.edit.textChanged.connect(self.changed)
         browse = button("Browse…", lambda: self.set_path(choose(self, title) or self.path))
         self.setLayout(row(self.edit, browse, grow=self.edit))

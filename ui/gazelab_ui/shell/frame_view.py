@@ -136,7 +136,7 @@ class FrameView(QTableView):
 
     def _selected_in_view(self) -> list[int]:
         return sorted(
-            {row for part in self.selectionModel().selection() for row in range(part.top(), part.bottom() + 1)}
+            {row for part in self.selectionModel().selection().toList() for row in range(part.top(), part.bottom() + 1)}
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

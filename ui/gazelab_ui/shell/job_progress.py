@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gazelab.domain.progress import Step
-from gazelab_ui.shell.controls import button, label, row
+from gazelab_ui.shell.controls import button, label, named, row
 from gazelab_ui.shell.jobs import Job
 
 _BAR_STEPS, _LABEL_CHARACTERS = 1000, 48
@@ -14,7 +14,7 @@ class JobProgress(QWidget):
         super().__init__()
         self._job = job
         self.title = label(job.title[:_LABEL_CHARACTERS], wrap=False)
-        self.bar = QProgressBar(maximum=0, textVisible=False, accessibleName=job.title)
+        self.bar = named(QProgressBar(maximum=0, textVisible=False), job.title)
         self.bar.setFixedSize(140, 10)
         self.cancel = button("Cancel", self._cancel, "link")
         self.setLayout(row(self.title, self.bar, self.cancel))

@@ -52,10 +52,12 @@ class Screens(QStackedWidget):
         return self._built[name]
 
     def rail(self) -> QFrame:
-        rail = QFrame(objectName="rail")
-        buttons = [QToolButton(iconSize=QSize(24, 24)) for _ in self.switches]
+        rail = QFrame()
+        rail.setObjectName("rail")
+        buttons = [QToolButton() for _ in self.switches]
         for button, switch in zip(buttons, self.switches.values(), strict=True):
             button.setDefaultAction(switch)
+            button.setIconSize(QSize(24, 24))
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         layout = column(*buttons, STRETCH)
         layout.setContentsMargins(6, 10, 7, 10)
@@ -74,8 +76,7 @@ class Screens(QStackedWidget):
     def _show(self, name: str, page: str) -> None:
         self.current = name
         self._show_current()
-        screen = self.currentWidget()
-        for tabs in [screen] if isinstance(screen, QTabWidget) else screen.findChildren(QTabWidget):
+        for tabs in filter(lambda tabs: tabs.isVisibleTo(self), self.findChildren(QTabWidget)):
             titles = [tabs.tabText(index) for index in range(tabs.count())]
             if page in titles:
                 tabs.setCurrentIndex(titles.index(page))

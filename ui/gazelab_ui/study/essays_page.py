@@ -17,6 +17,7 @@ from gazelab_ui.shell.controls import (
     heading,
     label,
     lay_out,
+    named,
     primary_button,
     row,
     tooltip,
@@ -44,8 +45,8 @@ class EssaysPage(StudyPage):
         super().__init__(workspace, empty)
         self._essay: Essay | None = None  # in the preview
         self.prompt, self.preview, self.scores = PromptChooser(), EssayPreview(), ScoreTable()
-        self.count = QSpinBox(minimum=1, maximum=999, value=ESSAYS_PER_PROMPT, accessibleName="Essays to choose")
-        self.max_words = QSpinBox(minimum=2, maximum=9999, value=MAX_WORDS, accessibleName="Word limit")
+        self.wanted = named(QSpinBox(minimum=1, maximum=999, value=ESSAYS_PER_PROMPT), "Essays to choose")
+        self.max_words = named(QSpinBox(minimum=2, maximum=9999, value=MAX_WORDS), "Word limit")
         self.chosen = EssayList("None yet. Choose them as in the paper, or add them from the next list.")
         self.others = EssayList("No other essays.")
         self.search = QLineEdit(placeholderText="Find by id or words", clearButtonEnabled=True)
@@ -74,7 +75,7 @@ class EssaysPage(StudyPage):
         more.setMenu(menu := QMenu(more))
         menu.addAction("A table…", partial(import_table, self.workspace, self))
         menu.addAction("A folder of text files…", partial(import_folder, self.workspace, self))
-        limits = (self.count, label("essays under", wrap=False), self.max_words, label("words", wrap=False))
+        limits = (self.wanted, label("essays under", wrap=False), self.max_words, label("words", wrap=False))
         for essays in (self.chosen, self.others):
             essays.setMinimumWidth(_LIST_PX)
         for title in (self._chosen_title, self._others_title, self._essay_title):
@@ -137,7 +138,7 @@ class EssaysPage(StudyPage):
         self.edit_text.setToolTip(tooltip(f"Frozen: {reason}." if reason else ""))
 
     def _choose(self) -> None:
-        limits = {"count": self.count.value(), "max_words": self.max_words.value()}
+        limits = {"count": self.wanted.value(), "max_words": self.max_words.value()}
         edit = partial(choose_essays, prompt_ids=[self.prompt.currentData()], **limits)
         self.workspace.edit_study_slowly("Choose essays", edit)
 

@@ -32,7 +32,8 @@ class Number(QDoubleSpinBox):
     edited = Signal(object)
 
     def __init__(self, low: float = -_LARGEST, high: float = _LARGEST, whole: bool = False) -> None:
-        super().__init__(decimals=0 if whole else 6, keyboardTracking=False)
+        super().__init__(decimals=0 if whole else 6)
+        self.setKeyboardTracking(False)
         self.setRange(low, high)
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

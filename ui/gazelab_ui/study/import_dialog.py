@@ -18,7 +18,7 @@ from gazelab.formats.tables import Table
 from gazelab.workflows.essay_import import guess_mapping, mapped_essays, preview_table
 from gazelab.workflows.study import add_essays
 from gazelab_ui.shell import controls
-from gazelab_ui.shell.controls import Banner, card, column, dialog_buttons, form, heading, label, lay_out, row
+from gazelab_ui.shell.controls import Banner, card, column, dialog_buttons, form, heading, label, lay_out, named, row
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
 
@@ -60,7 +60,7 @@ class EssayImportDialog(QDialog):
         self.columns = {role: QComboBox(minimumContentsLength=18) for role in _ROLES}
         self.preview, self.prompts, self.verdict = FrameView(), QListWidget(), Banner()
         self.select = QCheckBox("Choose as in the paper:")
-        self.count = QSpinBox(minimum=1, maximum=999, value=ESSAYS_PER_PROMPT, accessibleName="Essays a prompt")
+        self.count = named(QSpinBox(minimum=1, maximum=999, value=ESSAYS_PER_PROMPT), "Essays a prompt")
         self.go = controls.primary_button("Import", self._import)
         mapping = card(heading("Columns"), form(*((_ROLES[role][0], box) for role, box in self.columns.items())))
         prompts = card(heading("Prompts to import"), self.prompts)

@@ -47,7 +47,8 @@ class StudyPage(QStackedWidget):
 
 class PromptChooser(QComboBox):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Prompt", minimumContentsLength=12)
+        super().__init__(minimumContentsLength=12)
+        self.setAccessibleName("Prompt")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
     def show_prompts(self, study: Study) -> None:

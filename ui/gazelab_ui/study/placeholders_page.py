@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit
 from gazelab.domain.placeholders import Placeholder, find_placeholders
 from gazelab.domain.study import Study
 from gazelab.workflows.study import fill_placeholders
-from gazelab_ui.shell.controls import Banner, EmptyState, column, heading, hint, lay_out, primary_button, row
+from gazelab_ui.shell.controls import Banner, EmptyState, column, heading, hint, lay_out, named, primary_button, row
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.theme import theme
 from gazelab_ui.shell.workspace import Workspace
@@ -25,10 +25,10 @@ class PlaceholdersPage(StudyPage):
         super().__init__(workspace, empty)
         self._found: list[Placeholder] = []
         self.table, self._title, self._lock = FrameView(), heading(), Banner()
-        self._text = QPlainTextEdit(readOnly=True, accessibleName="Displayed text")
+        self._text = named(QPlainTextEdit(readOnly=True), "Displayed text")
         self._text.setProperty("role", "essay")
         self.table.setSelectionMode(FrameView.SelectionMode.SingleSelection)
-        self.words = QLineEdit(placeholderText="The words that it stands for", accessibleName="Replacement")
+        self.words = named(QLineEdit(placeholderText="The words that it stands for"), "Replacement")
         self.replace = primary_button("Replace", self._replace)
         self.words.returnPressed.connect(self.replace.click)
         self.table.row_chosen.connect(self._show)

@@ -73,7 +73,8 @@ class EssayPreview(QWidget):
         self.forward = button("›", lambda: self._turn(self._page + 1))
         self._back.setAccessibleName("Previous page")
         self.forward.setAccessibleName("Next page")
-        self._resolution = QComboBox(toolTip="The resolution of the reader's monitor")
+        self._resolution = QComboBox()
+        self._resolution.setToolTip("The resolution of the reader's monitor")
         attached = [screen.size() * screen.devicePixelRatio() for screen in QGuiApplication.screens()]
         self._screens = list(dict.fromkeys([*_SCREENS_PX, *((size.width(), size.height()) for size in attached)]))
         self._resolution.addItems([f"{width} × {height}" for width, height in self._screens])
