@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 _ROUNDS_OF_ALL_GUESSES, _ROUNDS_OF_THE_BEST = 3, 3
-_FIRST_OFFSETS = (-1.0, -0.5, 0.0, 0.5, 1.0)
+_FIRST_OFFSETS = (-0.5, 0.0, 0.5)
+_FAR_OFFSETS = (-1.0, 1.0)
 _CARRY_OVER = 0.7  # the share of one fixation's noise that the next inherits, after a short saccade
 _FIRST_NOISE, _LEAST_NOISE = 0.14, 0.07
 _STRAY_SHARE, _STRAY_NOISE = 0.06, 0.35  # fixations that owe nothing to the one before, as around a blink
 _FIRST_JUMP_RATE = 0.004  # of changing line without a return sweep
-_OTHER_START = 0.2  # the chance of starting on any one line but the first, relative to the first
+_OTHER_START = 0.4  # the chance of starting on any one line but the first, relative to the first
 _OFFSET_SD, _TILT_SD, _BEND_SD = 0.5, 0.4, 0.15  # how large each kind of drift is expected to be
 _OFF_TEXT_Y, _OFF_TEXT_X = 1.25, 4.0
 _EVIDENCE_SHARE = 0.2  # fixations are not independent, so a guess's lead in likelihood overstates its lead
@@ -49,6 +50,7 @@ class _Guesses:
     noise: Floats
     jump_rate: Floats
     log_prior: Floats
+    rough: NDArray[np.bool_]  # too rough to say which line a fixation is on: only the saccades count
 
     def only(self, guess: int) -> "_Guesses":
         return _Guesses(*(values[guess : guess + 1] for values in vars(self).values()))
@@ -115,7 +117,7 @@ class _Page:
         return usual, (down != 0) / np.abs(down).clip(1) * (1 + 8 * length.clip(max=0.5))[:, None, None]
 
     def _drift_shapes(self) -> Floats:
-        """(fixation, line, shape): the drift is a sum of these, each with a standard normal weight."""
+        """(fixation, line, shape): the drift is a sum of these, with weights of about 1, now and then far more."""
         across = ((self.x - self.lines.left.min()) / self.width).clip(-0.1, 1.1)
         depth = self.lines.middle - self.lines.middle[0]
         down = depth / max(depth[-1], 8.0)
@@ -135,15 +137,17 @@ class _Page:
         middle = self.lines.middle
         top, bottom = np.quantile(self.y - tilt, [0.03, 0.97])
         stretch = np.interp(middle, middle[[0, -1]], [top - middle[0], bottom - middle[-1]]).clip(-3, 3)
-        by_line = np.stack([*(np.full(len(middle), offset) for offset in _FIRST_OFFSETS), stretch])
-        each = np.ones(len(by_line))
-        return _Guesses(tilt[:, None] + by_line[:, None], _FIRST_NOISE * each, _FIRST_JUMP_RATE * each, 0 * each)
+        by_line = np.stack(np.broadcast_arrays(*_FIRST_OFFSETS, stretch, stretch, *_FAR_OFFSETS))
+        each, rough = np.ones(len(by_line)), np.arange(len(by_line)) > len(_FIRST_OFFSETS)
+        drift = tilt[:, None] + by_line[:, None]
+        return _Guesses(drift, _FIRST_NOISE * each, _FIRST_JUMP_RATE * each, 0 * each, rough)
 
     def posterior(self, guesses: _Guesses) -> tuple[Floats, Floats]:
         """The probabilities (guess, fixation, line), and each guess's log evidence: the forward-backward method."""
         error = (self.height - guesses.drift).swapaxes(0, 1)  # (fixation, guess, line)
-        stray = _heavy_tailed(error, _STRAY_NOISE)
-        surprise = error[1:, :, None, :] - self.carry_over[:, None, None, None] * error[:-1, :, :, None]
+        stray = _heavy_tailed(error, np.where(guesses.rough, 1.0, _STRAY_NOISE)[:, None])
+        carry_over = np.where(guesses.rough, 0.95, self.carry_over[:, None])
+        surprise = error[1:, :, None, :] - carry_over[:, :, None, None] * error[:-1, :, :, None]
         scale = (self.spread[:, None] * guesses.noise)[:, :, None, None]
         steps = (1 - _STRAY_SHARE) * _heavy_tailed(surprise, scale) + _STRAY_SHARE * stray[1:, :, None, :]
         moves = self.usual_moves[:, None] + self.jumps[:, None] * guesses.jump_rate[:, None, None]
@@ -165,17 +169,20 @@ class _Page:
         refitted = [self._refit_one(*own) for own in zip(guesses.drift, guesses.noise, posterior, strict=True)]
         return _Guesses(*map(np.array, zip(*refitted, strict=True)))
 
-    def _refit_one(self, drift: Floats, noise: float, posterior: Floats) -> tuple[Floats, float, float, float]:
+    def _refit_one(self, drift: Floats, noise: float, posterior: Floats) -> tuple[Floats, float, float, float, bool]:
         """Robust ridge regression of each fixation's height on the shapes, less what it inherits."""
         each, line = np.arange(len(self.x)), posterior.argmax(1)
         carry_over, spread = np.append(0, self.carry_over)[:, None], np.append(2, self.spread)[:, None]
         columns = np.column_stack([self.height[each, line], drift[each, line], self.shapes[each, line]])
         columns = (columns - carry_over * np.roll(columns, 1, axis=0)) / spread
         height, fitted, shapes = columns[:, 0], columns[:, 1], columns[:, 2:]
-        trust = 6 / (5 * noise**2 + (height - fitted) ** 2) * posterior[each, line]
-        weights = np.linalg.solve((shapes.T * trust) @ shapes + np.eye(shapes.shape[1]), (shapes.T * trust) @ height)
-        typical = 1.38 * np.median(np.abs(height - shapes @ weights))
+        weights = np.zeros(shapes.shape[1])
+        for _ in range(3):
+            trusted = shapes.T * (6 / (5 * noise**2 + (height - fitted) ** 2) * posterior[each, line])
+            weights = np.linalg.solve(trusted @ shapes + np.diag(6 / (5 + weights**2)), trusted @ height)
+            fitted = shapes @ weights
+        typical = 1.38 * np.median(np.abs(height - fitted))
         noise = max((len(each) * typical + 10 * _FIRST_NOISE) / (len(each) + 10), _LEAST_NOISE)
         jumped = self.usual_moves[each[:-1], line[:-1], line[1:]] < 0.01
         jump_rate = (jumped.sum() / 6 + 100 * _FIRST_JUMP_RATE) / (len(each) + 100)
-        return self.shapes @ weights, noise, jump_rate, -0.5 * weights @ weights
+        return self.shapes @ weights, noise, jump_rate, -3 * np.log1p(weights**2 / 5).sum(), False
