@@ -7,41 +7,39 @@ off breaks the cells that really are quoted. Real essay files have both at once.
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
 Row = tuple[int, list[str]]  # the line that it starts on, from 1, and its cells
 
-_SAMPLE_CHARACTERS = 1_000_000
 _QUOTED = re.compile(r' *"([^"]*+(?:""[^"]*+)*+)" *')
 
 
-def split_rows(text: str, delimiter: str) -> Iterator[Row]:
-    """Every row of a text that ends with a line break. A quote counts as quoting only around a whole cell."""
-    quoting, tabs = '"' in text, 0
-    if quoting and delimiter == "\t":
-        sample = _lines_around(text, text.index('"'))
-        tabs = _usual_tabs(sample)
-        quoting = not _quotes_are_text(sample, tabs)
+def split_rows(blocks: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """Every row, from blocks of whole lines. A quote counts as quoting only where it encloses a whole cell."""
     cell = f'(?:"[^"]*+(?:""[^"]*+)*+"|[^"{delimiter}]*+)'
     well_formed = re.compile(f"{cell}(?:[{delimiter}]{cell})*+")
-    start, number = 0, 1
-    while start < len(text):
-        end = text.index("\n", start) + 1
-        line = text[start : end - 1]
-        if not quoting or '"' not in line:
-            yield number, line.split(delimiter)
-        elif len(line) < csv.field_size_limit() and well_formed.fullmatch(line):
-            yield number, next(csv.reader([line], delimiter=delimiter))
-        else:
-            cells, end = _split_row(text, start, delimiter, tabs)
-            yield number, cells
-        number += text.count("\n", start, end)
-        start = end
-
-
-def _lines_around(text: str, place: int) -> list[str]:
-    start = text.rfind("\n", 0, max(0, place - _SAMPLE_CHARACTERS)) + 1
-    return text[start : text.find("\n", place + _SAMPLE_CHARACTERS)].split("\n")
+    quoting = None if delimiter == "\t" else True  # tab-separated files are judged at their first quote
+    start, number, tabs = 0, 1, 0
+    for block, following in pairwise(chain((block.removesuffix("\n") + "\n" for block in blocks), [""])):
+        text = block + following  # a quoted cell may run on into the next block
+        if quoting is None and '"' in text:
+            lines = text.split("\n")
+            tabs = _usual_tabs(lines)
+            quoting = not _quotes_are_text(lines, tabs)
+        while start < len(block):
+            end = text.index("\n", start) + 1
+            line = text[start : end - 1]
+            if not quoting or '"' not in line:
+                yield number, line.split(delimiter)
+            elif len(line) < csv.field_size_limit() and well_formed.fullmatch(line):
+                yield number, next(csv.reader([line], delimiter=delimiter))
+            else:
+                cells, end = _split_row(text, start, delimiter, tabs)
+                yield number, cells
+            number += text.count("\n", start, end)
+            start = end
+        start -= len(block)
 
 
 def _usual_tabs(lines: list[str]) -> int:

@@ -1,15 +1,15 @@
 """Essay files, and the tables and folders that go with them: scales, folds and source articles."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from gazelab.domain.errors import GazelabError, file_error
 from gazelab.domain.essay import Essay, Scale
-from gazelab.formats.tables import Column, Table, header_key, read_table
+from gazelab.formats.tables import Column, Table, header_key, read_table, read_table_parts
 from gazelab.formats.text import read_text
 
 log = logging.getLogger(__name__)
@@ -43,6 +43,16 @@ def read_essays(
 ) -> list[Essay]:
     mapping = mapping or ColumnMapping()
     return essays_of(read_table(path, mapping.columns()), mapping, scales)
+
+
+def read_essay_parts(path: Path, mapping: ColumnMapping | None = None, size: int = 2000) -> Iterator[list[Essay]]:
+    """The essays of a file without their scores, some at a time, so that memory does not grow with the file."""
+    mapping = replace(mapping or ColumnMapping(), score=None)
+    columns = mapping.columns()[:3]
+    seen: dict[object, int] = {}
+    for part in read_table_parts(path, columns, size):
+        part.require_unique(part.ids(columns[0].name), "essay id", seen)
+        yield essays_of(replace(part, cells=part.cells.drop(columns=SCORE.name, errors="ignore")), mapping)
 
 
 def essays_of(

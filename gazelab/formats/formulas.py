@@ -27,8 +27,9 @@ def guarded(text: str, is_label: bool = False) -> str:
     return f"'{text}" if _needs_guard(text) and not (is_label and _WORD.fullmatch(text)) else text
 
 
-def unguarded(rows: Iterator[Row], text: str) -> Iterator[Row]:
-    """The rows that were split from a file's text, without the apostrophes that `guarded` put there."""
-    if not _MAYBE_GUARDED.search(text):
-        return rows
-    return ((line, [c[1:] if c[:1] == "'" and _needs_guard(c[1:]) else c for c in cells]) for line, cells in rows)
+def unguarded(rows: Iterator[Row]) -> Iterator[Row]:
+    """The rows of a text file, without the apostrophes that `guarded` put there."""
+    for line, cells in rows:
+        if _MAYBE_GUARDED.search("".join(cells)):
+            cells = [cell[1:] if cell[:1] == "'" and _needs_guard(cell[1:]) else cell for cell in cells]
+        yield line, cells

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from gazelab.domain.errors import GazelabError, file_error
 from gazelab.formats.delimited import Row, split_rows
 from gazelab.formats.formulas import unguarded
-from gazelab.formats.text import read_text, require_file
+from gazelab.formats.text import TextBlocks, require_file
 from gazelab.formats.workbooks import MAX_CELLS, parquet_rows, xls_sheets, xlsx_sheets
 
 log = logging.getLogger(__name__)
@@ -101,11 +101,12 @@ class Table:
             raise self.error(row, f"{column} must be a whole number, but reads '{values[row]:g}'.")
         return values.astype(np.int64)
 
-    def require_unique(self, keys: Iterable[object], what: str) -> None:
-        first: dict[object, int] = {}
-        for row, key in enumerate(keys):
-            if first.setdefault(key, row) != row:
-                raise self.error(row, f"{what} {key} is also on line {self.lines[first[key]]}.")
+    def require_unique(self, keys: Iterable[object], what: str, earlier: dict[object, int] | None = None) -> None:
+        """`earlier` carries the line of each key from one part of a table to the next."""
+        first = {} if earlier is None else earlier
+        for row, (key, line) in enumerate(zip(keys, self.lines.tolist(), strict=True)):
+            if first.setdefault(key, line) != line:
+                raise self.error(row, f"{what} {key} is also on line {first[key]}.")
 
 
 @dataclass(frozen=True)
@@ -117,8 +118,28 @@ class _Reading:
     rest: Iterator[Row]
 
 
+@dataclass(frozen=True)
+class _Header:
+    cells: list[str]  # as in the file
+    names: list[str]
+    shortest_row: int  # in cells
+
+
 def read_table(path: Path, columns: Sequence[Column] = ()) -> Table:
     """Read the table under the first row that names every required column."""
+    return _build(path, *_find_table(path, columns))
+
+
+def read_table_parts(path: Path, columns: Sequence[Column], rows: int) -> Iterator[Table]:
+    """The same table, some rows at a time, in flat memory. There is always a first part, even if it is empty."""
+    header, body = _find_table(path, columns)
+    yield _build(path, header, islice(body, rows))
+    while part := _build(path, header, islice(body, rows)):
+        yield part
+
+
+def _find_table(path: Path, columns: Sequence[Column]) -> tuple[_Header, Iterator[Row]]:
+    """The header, and the rows under it that are neither empty nor the header again."""
     candidates = [
         (_likeness(columns, reading.head[index:]), reading, index)
         for reading in _readings(path)
@@ -134,7 +155,9 @@ def read_table(path: Path, columns: Sequence[Column] = ()) -> Table:
         log.warning("%s: only the sheet %s is read, and not %s.", path, reading.sheet, ", ".join(sorted(alike)))
     # A workbook leaves out a row's empty last cells, but in text a short row means a cut or a stray line break.
     needed = [] if reading.sheet else [column.name for column in columns if column.required]
-    return _build(path, names, reading.head[index][1], chain(reading.head[index + 1 :], reading.rest), needed)
+    header = _Header(reading.head[index][1], names, max((names.index(name) + 1 for name in needed), default=0))
+    body = chain(reading.head[index + 1 :], reading.rest)
+    return header, ((line, cells) for line, cells in body if cells != header.cells and any(map(str.strip, cells)))
 
 
 def _readings(path: Path) -> list[_Reading]:
@@ -146,9 +169,10 @@ def _readings(path: Path) -> list[_Reading]:
     elif magic == b"PAR1":
         sources = [("", parquet_rows(path))]
     else:
-        text = read_text(path) + "\n"
-        delimiters = [delimiter for delimiter in "\t,;|" if delimiter in text[:200_000]] or ["\t"]
-        sources = [("", unguarded(split_rows(text, delimiter), text)) for delimiter in delimiters]
+        blocks = TextBlocks(path)
+        start = next(iter(blocks), "")
+        delimiters = [delimiter for delimiter in "\t,;|" if delimiter in start] or ["\t"]
+        sources = [("", unguarded(split_rows(blocks, delimiter))) for delimiter in delimiters]
     return [_Reading(sheet, list(islice(rows, _HEADER_ROWS)), rows) for sheet, rows in sources]
 
 
@@ -202,15 +226,12 @@ def _name_columns(path: Path, header: Row, columns: Sequence[Column]) -> list[st
     return names
 
 
-def _build(path: Path, names: list[str], header: list[str], rows: Iterable[Row], needed: Sequence[str]) -> Table:
-    width = len(names)
-    shortest = max((names.index(name) + 1 for name in needed), default=0)
+def _build(path: Path, header: _Header, rows: Iterable[Row]) -> Table:
+    names, width, shortest = header.names, len(header.names), header.shortest_row
     # Reports repeat few values many times, so equal cells share one string.
     shared: dict[str, str] = {}
     lines, body = [], []
     for line, cells in rows:
-        if cells == header or not any(map(str.strip, cells)):
-            continue
         if any(map(str.strip, cells[width:])):
             cause = f"{len(cells)} cells under a header of {width}. Put quotes around text that holds the separator."
             raise file_error(path, cause, line)
@@ -227,7 +248,7 @@ def _build(path: Path, names: list[str], header: list[str], rows: Iterable[Row],
     frame = pd.DataFrame(body, columns=names, dtype=object)
     unused = [
         name
-        for name, cell in zip(names, header, strict=True)
+        for name, cell in zip(names, header.cells, strict=True)
         if not cell.strip() and not any(map(str.strip, frame[name]))
     ]
     return Table(path, frame.drop(columns=unused), np.array(lines, np.int64))

@@ -1,6 +1,8 @@
 """Read a text file, however it was encoded."""
 
 import codecs
+import io
+from collections.abc import Iterator
 from pathlib import Path
 
 from gazelab.domain.errors import file_error
@@ -58,12 +60,10 @@ def decode(data: bytes) -> str:
 
 
 def _check_lines(path: Path) -> None:
-    """Refuse what is not text, or is beyond the limits, before any of it is held in memory."""
+    """Refuse what is beyond the limits, before any of it is held in memory."""
     lines = unbroken = 0
     with path.open("rb") as file:
-        for index, block in enumerate(iter(lambda: file.read(_BLOCK_BYTES), b"")):
-            if index == 0 and block[:400].count(0) > 4 and not wide_encoding(block):
-                raise file_error(path, "this is not a text file.")
+        for block in iter(lambda: file.read(_BLOCK_BYTES), b""):
             breaks = [place for place in (block.find(b"\n"), block.find(b"\r")) if place >= 0]
             unbroken += min(breaks, default=len(block))
             if unbroken > MAX_LINE_BYTES:
@@ -76,18 +76,42 @@ def _check_lines(path: Path) -> None:
                 raise file_error(path, f"more lines than the limit of {MAX_LINES:,}. Split it into parts.")
 
 
+class TextBlocks:
+    """A file's text, about a megabyte of whole lines at a time, with every line ending as "\\n"."""
+
+    def __init__(self, path: Path, max_bytes: int = MAX_TEXT_BYTES) -> None:
+        require_file(path, max_bytes)
+        with path.open("rb") as file:
+            head = file.read(400)
+        self._path, self._wide = path, wide_encoding(head)
+        if not self._wide and head.rstrip(b"\0").count(0) > 4:
+            raise file_error(path, "this is not a text file.")
+        _check_lines(path)
+
+    def __iter__(self) -> Iterator[str]:
+        line = 1
+        for block in self._decoded():
+            text = block.rstrip("\0\x1a").lstrip("\ufeff")
+            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+            if "\0" in text:
+                line += text.count("\n", 0, text.index("\0"))
+                raise file_error(self._path, "there are zero bytes here: the file is damaged, or is not text.", line)
+            line += text.count("\n")
+            yield text
+
+    def _decoded(self) -> Iterator[str]:
+        with self._path.open("rb") as file:
+            if not self._wide:
+                while data := file.read(_BLOCK_BYTES) + file.readline():
+                    yield decode(data)
+                return
+            with io.TextIOWrapper(file, self._wide, newline="\n") as wide:
+                try:
+                    while text := wide.read(_BLOCK_BYTES) + wide.readline():
+                        yield text
+                except UnicodeError as error:
+                    raise file_error(self._path, "the text is damaged or cut short. Save it again.") from error
+
+
 def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
-    """The file's text, with every line ending as "\\n"."""
-    require_file(path, max_bytes)
-    _check_lines(path)
-    data = path.read_bytes()
-    encoding = wide_encoding(data)
-    try:
-        text = data.decode(encoding) if encoding else decode(data)
-    except UnicodeDecodeError as error:
-        raise file_error(path, f"damaged or cut short at byte {error.start:,}.") from error
-    text = text.rstrip("\0\x1a").lstrip("\ufeff")
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise file_error(path, "there are zero bytes here: the file is damaged, or is not text.", line)
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return "".join(TextBlocks(path, max_bytes))

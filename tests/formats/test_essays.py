@@ -7,7 +7,7 @@ import xlwt
 
 from gazelab.domain.errors import GazelabError
 from gazelab.domain.essay import Essay, Scale
-from gazelab.formats.essays import read_essays, read_folds, read_scales
+from gazelab.formats.essays import read_essay_parts, read_essays, read_folds, read_scales
 
 HEADER = ["essay_id", "essay_set", "essay", "domain1_score"]
 ESSAYS = [
@@ -123,6 +123,21 @@ def test_an_essay_with_no_text_is_kept_and_pointed_out(tmp_path, caplog):
     (tmp_path / "essays.csv").write_text("id,text\n1,a\n2,\n")
     assert len(read_essays(tmp_path / "essays.csv")) == 2
     assert "no text, such as essay 2 on line 3" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_long_file_is_the_same_whole_and_in_parts(tmp_path, encoding):
+    texts = [f'Essay {number} says "é".' + "\nA line, of text." * 60 + "!" for number in range(2500)]
+    path = saved(tmp_path / "essays.csv", [["id", "text"], *enumerate(texts)], encoding)
+    parts = list(read_essay_parts(path, size=1000))
+    assert [len(part) for part in parts] == [1000, 1000, 500]
+    assert [essay.text for part in parts for essay in part] == [essay.text for essay in read_essays(path)] == texts
+
+
+def test_an_id_repeated_in_a_later_part_is_refused(tmp_path):
+    (tmp_path / "essays.csv").write_text("id,text,domain1_score\n1,a,unmarked\n2,b,\n1,c,\n")
+    with pytest.raises(GazelabError, match="line 4: essay id 1 is also on line 2"):
+        list(read_essay_parts(tmp_path / "essays.csv", size=2))
 
 
 def test_a_bare_quote_does_not_swallow_the_next_essays(reference):

@@ -12,4 +12,4 @@ def test_an_earlier_result_is_replaced_but_an_input_is_not(gazelab, sample):
     (sample / "report.tsv").write_text("earlier")
     gazelab("report", sample, "-o", "sample/report.tsv")
     assert "IA_DWELL_TIME" in (sample / "report.tsv").read_text(encoding="utf-8")
-    assert "an input" in gazelab("bin", sample / "report.tsv", "-o", "sample/report.tsv", status=2).stderr
+    assert "one of the inputs" in gazelab("bin", sample / "report.tsv", "-o", "sample/report.tsv", status=2).stderr
