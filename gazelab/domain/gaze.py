@@ -79,7 +79,9 @@ class Gaze:
         for name, columns in _COLUMNS.items():
             order = ["trial", "area_id" if name == "areas" else "start_ms"]
             table = _completed(getattr(self, name), columns)
-            object.__setattr__(self, name, table.sort_values(order, kind="stable", ignore_index=True))
+            rows = np.lexsort([table[key].to_numpy() for key in reversed(order)])
+            table = table if (np.diff(rows) == 1).all() else table.take(rows)
+            object.__setattr__(self, name, table.reset_index(drop=True))
         object.__setattr__(self, "trials", self.trials.reset_index(drop=True))
 
     def only(self, rows: Sequence[int]) -> "Gaze":
@@ -92,10 +94,14 @@ class Gaze:
 
 
 def _completed(table: pd.DataFrame, columns: Mapping[str, object]) -> pd.DataFrame:
-    table = table.assign(**{key: value for key, value in columns.items() if key not in table})
-    # Tables joined from several sources have gaps where one of them lacked a column.
-    table = table.fillna({key: value for key, value in columns.items() if not isinstance(value, float)})
-    return table.astype({key: type(value) for key, value in columns.items()})
+    if absent := {key: np.full(len(table), value) for key, value in columns.items() if key not in table}:
+        table = pd.concat([table, pd.DataFrame(absent, table.index)], axis=1)
+    dtypes, mended = dict(table.dtypes.items()), {}
+    for key, value in columns.items():
+        # Tables joined from several sources have gaps where one of them lacked a column.
+        if table[key].hasnans if isinstance(value, str) else dtypes[key] != type(value):
+            mended[key] = table[key].where(table[key].notna(), value).astype(type(value))
+    return table.assign(**mended)
 
 
 class Eye(StrEnum):

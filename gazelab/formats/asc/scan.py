@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +21,13 @@ MAX_BYTES = 20_000_000_000
 EVENT_KINDS = {"FIX": Fixation, "SACC": Saccade, "BLINK": Blink}
 _EVENT_WIDTHS = {key: len(fields(kind)) for key, kind in EVENT_KINDS.items()}
 _EVENT_NAMES = {key: kind.__name__.lower() for key, kind in EVENT_KINDS.items()}
-_EYES = {"L": Eye.LEFT, "R": Eye.RIGHT}
+# The first two words of an event's line: its keyword, and its kind and eye.
+_EVENT_LINES: Mapping[tuple[bytes, ...], tuple[str, tuple[str, Eye]]] = {
+    (f"{edge}{kind}".encode(), eye.name[0].encode()): (f"{edge}{kind}", (kind, eye))
+    for edge in "SE"
+    for kind in EVENT_KINDS
+    for eye in Eye
+}
 _MESSAGE = re.compile(r"MSG\s+(\d+(?:[.,]\d+)?)(?:\s+(?:([-+]?\d{1,9})\s+(?=\S))?(.*))?", re.DOTALL)
 _CALIBRATION_FIGURES = re.compile(r"[-+\d.,eE\s]+")
 _CALIBRATION_ROWS = 8  # more rows of numbers than this in one run are samples
@@ -83,6 +90,16 @@ def number(cell: str) -> float:
     return value if abs(value) < 1e15 else math.nan
 
 
+def _numbers(cells: list[bytes]) -> list[float]:
+    try:
+        values = list(map(float, cells))
+        if math.hypot(*values) < 1e15:
+            return values
+    except ValueError:
+        pass
+    return [number(cell.decode("latin-1")) for cell in cells]
+
+
 def _time(cell: str) -> float:
     if math.isnan(value := number(cell)):
         raise ValueError(cell)
@@ -98,7 +115,7 @@ class _Scanner:
         self.scan, self._note = scan, scan.notes.add
         self._open: Recording | None = None
         self._begun: dict[tuple[str, Eye], int] = {}  # events that have started, with their lines
-        self._last_samples = b""
+        self._last_samples: tuple[Chunk, int, int] | None = None  # the open recording's latest run of rows
         self._calibrating = False
 
     def read(self, chunk: Chunk) -> None:
@@ -109,9 +126,14 @@ class _Scanner:
             if row > unread:
                 self._samples(chunk, unread, row)
             unread = row + 1
-            line = chunk.first_line + row
+            line, text = chunk.first_line + row, data[start:end]
             try:
-                self._line(line, decode(data[start:end]).strip())
+                cells = text.split()
+                # Nine lines in ten are eye events, which need no decoding.
+                if event := _EVENT_LINES.get(tuple(cells[:2])):
+                    self._event(line, *event, cells[2:])
+                else:
+                    self._line(line, (text.decode() if text.isascii() else decode(text)).strip())
             except (ValueError, IndexError, KeyError):
                 self._note("not understood, and left out.", line)
         if unread < len(chunk):
@@ -125,7 +147,7 @@ class _Scanner:
         if self._open:
             self._open.sample_count += stop - start
             self._open.end_line = chunk.first_line + stop - 1
-            self._last_samples = chunk.data[chunk.offsets[max(start, stop - 2)] : chunk.offsets[stop]]
+            self._last_samples = chunk, start, stop
         elif self._calibrating and stop - start <= _CALIBRATION_ROWS:
             return
         else:
@@ -140,8 +162,6 @@ class _Scanner:
         self.scan.counts[keyword] += 1
         if keyword == "MSG":
             self._message(line, text)
-        elif keyword[1:] in EVENT_KINDS and keyword[0] in "SE":
-            self._event(line, keyword, cells)
         elif keyword == "START":
             self._start(line, cells)
         elif keyword == "END":
@@ -170,7 +190,7 @@ class _Scanner:
         self.close_unended()
         self._open = Recording(line, time_ms, _eyes(cells), line, time_ms)
         self.scan.recordings.append(self._open)
-        self._calibrating, self._last_samples = False, b""
+        self._calibrating, self._last_samples = False, None
 
     def _layout(self, line: int, keyword: str, cells: list[str]) -> None:
         if not (recording := self._open):
@@ -190,9 +210,8 @@ class _Scanner:
         if "RATE" in cells and (rate_hz := number(cells[cells.index("RATE") + 1])) >= 1:
             recording.rate_hz = rate_hz
 
-    def _event(self, line: int, keyword: str, cells: list[str]) -> None:
-        kind = keyword[1:]
-        key = kind, _EYES[cells[0]]
+    def _event(self, line: int, keyword: str, key: tuple[str, Eye], cells: list[bytes]) -> None:
+        self.scan.counts[keyword] += 1
         if not (recording := self._open):
             self._note("events outside START and END are left out.", line)
             return
@@ -202,10 +221,10 @@ class _Scanner:
             self._begun[key] = line
             return
         begun = self._begun.pop(key, None)
-        row = _event_row(kind, [number(cell) for cell in cells[1:]], recording)
+        row = _event_row(key[0], _numbers(cells), recording)
         # A file converted without start lines has none at all.
         if begun is None and (self.scan.counts["SFIX"] or self.scan.counts["SSACC"]):
-            self._note(f"a {_EVENT_NAMES[kind]} ends without a start line; its own times are used.", line)
+            self._note(f"a {_EVENT_NAMES[key[0]]} ends without a start line; its own times are used.", line)
         recording.events[key].append(row)
         recording.end_line, recording.end_ms = line, max(recording.end_ms, row[1])
 
@@ -224,8 +243,11 @@ class _Scanner:
             self._note(
                 "this START has no END, so the recording runs to its last sample or event.", recording.start_line
             )
-            times = re.findall(rb"^\d{1,12}(?=[\s.,])", self._last_samples, re.MULTILINE)
-            recording.end_ms = max([recording.end_ms, *map(float, times)])
+            if self._last_samples:
+                chunk, start, stop = self._last_samples
+                rows = chunk.data[chunk.offsets[max(start, stop - 2)] : chunk.offsets[stop]]  # the last may be cut
+                times = re.findall(rb"^\d{1,12}(?=[\s.,])", rows, re.MULTILINE)
+                recording.end_ms = max([recording.end_ms, *map(float, times)])
             for key in self._begun:
                 self._note_unended(key)
             self._close()
@@ -239,6 +261,8 @@ class _Scanner:
 
 
 def _event_row(kind: str, values: list[float], recording: Recording) -> list[float]:
+    if len(values) == _EVENT_WIDTHS[kind] and recording.start_ms <= values[0] <= values[1] and values[2] >= 0:
+        return values
     start_ms, end_ms, duration_ms, *rest = values
     width = _EVENT_WIDTHS[kind] - 3
     if recording.href_events:  # head-referenced values come first, then the usual ones
