@@ -126,7 +126,9 @@ def write_recording(source: Path, path: Path, samples: int) -> None:
 def compare(title: str, ours: Cost, tenfold: Cost, peer: str, theirs: Cost | None) -> None:
     print(f"{title}\n  gazelab      {ours}\n  ten times    {tenfold}  x{tenfold.work_s / ours.work_s:.1f} the time")
     if theirs:
-        ratios = f"{theirs.work_s / ours.work_s:.1f} times faster ({theirs.process_s / ours.process_s:.1f} with start-up)"
+        ratios = (
+            f"{theirs.work_s / ours.work_s:.1f} times faster ({theirs.process_s / ours.process_s:.1f} with start-up)"
+        )
         print(f"  {peer:<12} {theirs}  gazelab is {ratios}")
 
 

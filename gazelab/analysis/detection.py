@@ -10,9 +10,9 @@ from gazelab.domain.events import Blink, Event, Fixation, Saccade, Samples, no_s
 
 TYPICAL_PX_PER_DEG = 35.0
 _THRESHOLD_DEG_S = 30.0
-_SMOOTHING_MS = 4.0  # on each side of a sample
-_LEAST_SACCADE_DEG = 0.25  # a smaller move is noise
-_LEAST_FIXATION_MS = 20.0  # a shorter rest is part of the saccade, as when the lens wobbles
+_SMOOTHING_MS = 6.0  # on each side of a sample
+_LEAST_SACCADE_DEG = 0.5  # a smaller move is noise
+_LEAST_FIXATION_MS = 40.0  # a shorter rest is part of the saccade, as when the lens wobbles
 _SETTLED_MS = 200.0  # what comes this much later cannot change an event
 
 
@@ -69,7 +69,7 @@ def _events(samples: Samples, px_per_deg: NDArray[np.float64]) -> list[Event]:
 
 def _speed_deg_s(position_deg: NDArray[np.float64], interval_ms: float) -> NDArray[np.float64]:
     """From the mean position just before each sample to the mean just after it. NaN at or beside a lost sample."""
-    reach = min(max(1, round(_SMOOTHING_MS / interval_ms)), 8)
+    reach = min(max(1, round(_SMOOTHING_MS / interval_ms)), 12)
     weights = np.sign(np.arange(reach, -reach - 1, -1)) / (reach * (reach + 1) * interval_ms / 1000)
     x, y = (np.convolve(np.pad(axis, reach, "edge"), weights, "valid") for axis in position_deg.T)
     return np.hypot(x, y)

@@ -75,6 +75,7 @@ def fixation_report(gaze: Gaze) -> pd.DataFrame:
     report["NEXT_FIX_INTEREST_AREA_ID"] = of_kept(path.neighbour(area_id, 1))
     if "discard_reason" in fixations or fixations["line"].notna().any():
         cleaned = fixations.reindex(columns=list(CLEANING_COLUMNS)).replace({"discard_reason": {"": None}})
+        cleaned.loc[fixations["discarded"] & fixations["line"].notna(), "line"] = 0
         report = report.join(cleaned.rename(columns=CLEANING_COLUMNS))
     return with_trial_columns(gaze, fixations["trial"].to_numpy(), report)
 

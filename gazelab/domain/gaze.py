@@ -99,7 +99,7 @@ def _completed(table: pd.DataFrame, columns: Mapping[str, object]) -> pd.DataFra
     dtypes, mended = dict(table.dtypes.items()), {}
     for key, value in columns.items():
         # Tables joined from several sources have gaps where one of them lacked a column.
-        if table[key].hasnans if isinstance(value, str) else dtypes[key] != type(value):
+        if table[key].hasnans if isinstance(value, str) else dtypes[key] != np.dtype(type(value)):
             mended[key] = table[key].where(table[key].notna(), value).astype(type(value))
     return table.assign(**mended)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from gazelab.analysis.hits import hits
 from gazelab.domain.errors import file_error
 from gazelab.domain.gaze import EDGES, READER, SESSION, TRIAL, Gaze
 from gazelab.formats.ias import read_ias
@@ -40,7 +41,25 @@ def with_areas(gaze: Gaze, path: Path) -> Gaze:
         gaze, areas = _matched(gaze, read_table(path, [*AREA_HEADERS, *_KEY_HEADERS]))
     if "page" not in areas:  # they apply to whatever page was showing
         gaze = replace(gaze, fixations=gaze.fixations.assign(page=1), saccades=gaze.saccades.assign(page=1))
-    return replace(gaze, areas=areas)
+    gaze = replace(gaze, areas=areas)
+    _check_ids(gaze, path)
+    return gaze
+
+
+def _check_ids(gaze: Gaze, path: Path) -> None:
+    """Fixations that name one area and lie in another are a sign of the wrong areas."""
+    fixations = gaze.fixations
+    unconfirmed = (fixations["area_id"].notna() & fixations["trial"].isin(gaze.areas["trial"])).to_numpy(copy=True)
+    if unconfirmed.any():
+        point, area = hits(fixations, gaze.areas)
+        unconfirmed[point[fixations["area_id"].to_numpy()[point] == gaze.areas["area_id"].to_numpy()[area]]] = False
+    if unconfirmed.any():
+        log.warning(
+            "%s: %d fixations are not in the area that their report names. Check that these are the right areas for %s.",
+            path,
+            unconfirmed.sum(),
+            trial_names(gaze.trials.iloc[fixations["trial"][unconfirmed].unique()]),
+        )
 
 
 def areas_of(table: Table, trial: np.ndarray) -> pd.DataFrame:

@@ -38,7 +38,8 @@ def _optional(*names: str) -> list[Column]:
 _TRIAL_HEADERS = [
     SESSION_HEADER,
     Column(TRIAL, ("trial",), required=False),
-    *_optional(_TRIAL_LABEL, READER, ESSAY, SOURCE, MISSING, *_TRIAL_NUMBERS),
+    # _TRIAL_NUMBERS must be spelled exactly, since an experiment's own variable, such as `reread`, may mean anything.
+    *_optional(_TRIAL_LABEL, READER, ESSAY, SOURCE, MISSING),
 ]
 _FIXATION_HEADERS = _optional(
     *FIXATION_COLUMNS.values(), *CLEANING_COLUMNS.values(), *_SACCADE_COLUMNS.values(), AREA_LABEL, _AREA_LIST

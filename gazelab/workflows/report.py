@@ -17,7 +17,7 @@ from gazelab.domain.errors import file_error, require
 from gazelab.domain.gaze import SESSION, TRIAL, Gaze, InputOptions
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.formats.areas import trial_names
-from gazelab.formats.table_writer import check_table_path, write_table
+from gazelab.formats.table_writer import TsvStyle, check_table_path, write_table
 from gazelab.workflows.bins import add_bins
 from gazelab.workflows.inputs import load_gaze
 
@@ -87,7 +87,7 @@ def write_report(inputs: Sequence[Path], output: Path, options: ReportOptions, p
         if path.exists() and output.exists() and path.samefile(output):
             raise file_error(output, "the report would replace one of its own inputs. Give it another name.")
     table = report(*inputs, options=options, progress=progress)
-    write_table(table, output)
+    write_table(table, output, style=TsvStyle.ONE_LINE)
     return len(table)
 
 

@@ -132,6 +132,8 @@ DAMAGE = {
     "a short sample row": (TEXT.replace("1002\t  -10.5\t   50.0\t  900.0\t...", "1002\t  -1"), "1002\t", "short", 4),
     "a blink with no start": (TEXT.replace("SBLINK R 1100\n", ""), "EBLINK R 1100", "without a start", 4),
     "a fixation with no end": (re.sub(r"EFIX R   1000.*\n", "", TEXT), "SFIX R   1000", "never ends", 3),
+    "a recording cut before any event ends": (TEXT[: TEXT.index("2090\t")], "SFIX R   2000", "never ends", 2),
+    "a wrong timestamp": (TEXT.replace("1050\t", "1005\t"), "1005\t", "backwards", 4),
     "a line of junk": (TEXT.replace("SSACC R  2100", "hello\nSSACC R  2100"), "hello", "not understood", 4),
     "a stray sample": (TEXT.replace("MSG\t1230", "1222\t1.0\t1.0\t9.0\t...\nMSG\t1230"), "1222\t", "outside START", 4),
     "sizes that disagree": (TEXT + "MSG\t9000 GAZE_COORDS 0.00 0.00 1919.00 1079.00\n", "MSG\t9000", "1920 x 1080", 4),

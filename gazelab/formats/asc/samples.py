@@ -57,7 +57,9 @@ def _parse(scan: Scan, chunk: Chunk, rows: NDArray[np.int64], recording: Recordi
     unread = ~(samples[:, 0] < 1e15)
     if unread.any():
         scan.notes.add_all("short or damaged sample rows are left out.", (chunk.first_line + rows[unread]).tolist())
-        samples = samples[~unread]
+        samples, rows = samples[~unread], rows[~unread]
+    backwards = chunk.first_line + rows[1:][np.diff(samples[:, 0]) < 0]
+    scan.notes.add_all("time runs backwards here, so data loss may be a little off.", backwards.tolist())
     lost = ~((np.abs(samples[:, 1]) < _LOST_PX) & (np.abs(samples[:, 2]) < _LOST_PX))
     samples[lost, 1:3] = np.nan
     return samples

@@ -183,6 +183,8 @@ class _Scanner:
             raise ValueError(text)
         message = Message(line, _time(match[1]) - int(match[2] or 0), match[3] or "")
         self._calibrating |= message.text.startswith("!CAL")
+        if message.text.startswith("ERROR MESSAGES LOST"):
+            self._note("the tracker lost messages here, which may have held variables or interest areas.", line)
         self.scan.messages.append(message)
 
     def _start(self, line: int, cells: list[str]) -> None:
@@ -219,6 +221,7 @@ class _Scanner:
             if key in self._begun:
                 self._note_unended(key)
             self._begun[key] = line
+            recording.events.setdefault(key, [])  # the tracker was parsing, even if nothing ever ends
             return
         begun = self._begun.pop(key, None)
         row = _event_row(key[0], _numbers(cells), recording)

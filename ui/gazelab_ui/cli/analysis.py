@@ -82,8 +82,9 @@ def bin_command(
     include_reread: Annotated[bool, typer.Option("--include-reread", help="Bin reread trials too.")] = False,
 ) -> None:
     """Add each reader's gaze bins to an interest-area report."""
-    from gazelab.formats.table_writer import check_table_path, write_table
+    from gazelab.formats.table_writer import TsvStyle, check_table_path, write_table
     from gazelab.workflows.bins import bin_report
 
     check_table_path(output)
-    write_table(bin_report(report, reader_column=reader_column, include_reread=include_reread), output)
+    binned = bin_report(report, reader_column=reader_column, include_reread=include_reread)
+    write_table(binned, output, style=TsvStyle.ONE_LINE)
