@@ -55,7 +55,7 @@ def _check_ids(gaze: Gaze, path: Path) -> None:
         unconfirmed[point[fixations["area_id"].to_numpy()[point] == gaze.areas["area_id"].to_numpy()[area]]] = False
     if unconfirmed.any():
         log.warning(
-            "%s: %d fixations are not in the area that their report names. Check that these are the right areas for %s.",
+            "%s: %d fixations are not in the area that their report names. Are these the right areas for %s?",
             path,
             unconfirmed.sum(),
             trial_names(gaze.trials.iloc[fixations["trial"][unconfirmed].unique()]),

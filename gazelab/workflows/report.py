@@ -18,6 +18,7 @@ from gazelab.domain.gaze import SESSION, TRIAL, Gaze, InputOptions
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.formats.areas import trial_names
 from gazelab.formats.table_writer import TsvStyle, check_table_path, write_table
+from gazelab.store.overwriting import check_output
 from gazelab.workflows.bins import add_bins
 from gazelab.workflows.inputs import load_gaze
 
@@ -83,9 +84,7 @@ def report(
 def write_report(inputs: Sequence[Path], output: Path, options: ReportOptions, progress: Progress = silent) -> int:
     """Returns the number of rows."""
     check_table_path(output)
-    for path in filter(None, [*inputs, options.reading.areas]):
-        if path.exists() and output.exists() and path.samefile(output):
-            raise file_error(output, "the report would replace one of its own inputs. Give it another name.")
+    check_output(output, filter(None, [*inputs, options.reading.areas]))
     table = report(*inputs, options=options, progress=progress)
     write_table(table, output, style=TsvStyle.ONE_LINE)
     return len(table)
