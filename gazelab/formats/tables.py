@@ -200,7 +200,8 @@ def _locate(columns: Sequence[Column], header: list[str]) -> dict[Column, list[i
         for name in (column.name, *column.synonyms):
             wanted = header_key(name)
             if positions := [i for i, key in enumerate(keys) if key == wanted]:
-                found[column] = positions
+                # Data Viewer's TRIAL_INDEX often has a variable Trial_Index_ beside it.
+                found[column] = [i for i in positions if header[i].strip() == name] or positions
                 break
     return found
 

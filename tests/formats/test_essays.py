@@ -101,7 +101,7 @@ def test_a_second_sheet_of_essays_is_not_dropped_silently(tmp_path, caplog):
         ("id,text,score\n1,a, b,2\n", "line 2: 4 cells under a header of 3"),
         ("id\tset\ttext\tscore\n1\t1\tone\ntwo\t2\n", "line 3: the row ends before the column essay"),
         ("id,text\n,a\n", "line 2: essay_id is empty"),
-        ("id,text,Text\n1,a,b\n", "line 1: two columns are named text"),
+        ("id,text,text\n1,a,b\n", "line 1: two columns are named text"),
         ("id,text,score\n1,a,2\nTotal,,2\n", "line 3: the row 'Total' is a summary"),
         ("id,text\n1,a\0b\n", "line 2: there are zero bytes"),
         ("id,text\n", "no essays"),
