@@ -27,10 +27,14 @@ def is_study(path: Path) -> bool:
     return (path / STUDY_FILE).is_file()
 
 
-def open_study(folder: Path) -> Study:
+def require_study(folder: Path) -> None:
     if not is_study(folder):
         cause = f"this is not a study: it has no {STUDY_FILE}." if folder.exists() else "there is no such study."
         raise file_error(folder, cause)
+
+
+def open_study(folder: Path) -> Study:
+    require_study(folder)
     study = read_study_file(folder)
     essays = _read_essays(folder / ESSAYS_FILE, study.prompts)
     rest = _read_essays(folder / POOL_FILE, study.prompts) if (folder / POOL_FILE).exists() else ()

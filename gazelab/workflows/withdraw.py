@@ -10,7 +10,7 @@ from pathlib import Path
 from gazelab.domain.errors import GazelabError, file_error
 from gazelab.store.journal import append_entries, read_entries
 from gazelab.store.session import LOCKS_FOLDER, SESSIONS_FOLDER, Session, read_session, session_lock
-from gazelab.store.study_file import read_study_file
+from gazelab.store.study import require_study
 
 WITHDRAWN_FILE = "withdrawn.jsonl"
 _DOOMED = ".withdrawn-"
@@ -23,6 +23,7 @@ def reader_ids(study_folder: Path) -> list[str]:
 
 
 def require_reader(study_folder: Path, reader_id: str) -> None:
+    require_study(study_folder)
     if reader_id not in (known := reader_ids(study_folder)):
         raise file_error(
             study_folder, f"there is no reader {reader_id}. Its readers are: {', '.join(known) or 'none'}."
@@ -31,7 +32,6 @@ def require_reader(study_folder: Path, reader_id: str) -> None:
 
 def withdraw(study_folder: Path, reader_id: str) -> None:
     """Delete the reader's profile, recordings, answers and edits for good."""
-    read_study_file(study_folder)  # nothing is deleted from a folder that is not a study
     require_reader(study_folder, reader_id)
     with session_lock(study_folder, reader_id) as folder:
         if folder.is_symlink():

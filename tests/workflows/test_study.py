@@ -61,6 +61,7 @@ def test_unscored_text_files_get_a_provisional_scale_and_a_warning(gazelab, tmp_
         ("study settings study display.font_size_pt=big", "must be a number"),
         ("study settings study font", "NAME=VALUE"),
         ("study show nowhere", "no such study"),
+        ("withdraw . --reader R01 --yes", "not a study"),
     ],
 )
 def test_a_mistake_is_explained_and_changes_nothing(gazelab, folder, command, cause):

@@ -149,3 +149,7 @@ def test_a_job_shows_its_progress_and_warnings_and_can_be_cancelled(qtbot, windo
     assert (window.warnings.isVisible(), window.warnings.text()) == (True, "Essay 7 is empty.")
     click(window.warnings, "Dismiss")
     assert not window.warnings.isVisible()
+
+
+def test_the_command_refuses_a_folder_that_is_not_a_study(qapp, gazelab):
+    assert "not a study" in gazelab("app", ".", status=2).stderr

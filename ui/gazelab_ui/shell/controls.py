@@ -1,6 +1,7 @@
 """Small widgets, layouts and dialogs that every screen uses. No text given to them is ever read as markup."""
 
 import html
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -23,9 +24,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gazelab.domain.errors import GazelabError
+from gazelab.store.overwriting import check_output
+
 TABLES = "Tab-separated (*.tsv);;Comma-separated (*.csv);;Excel (*.xlsx);;Parquet (*.parquet)"
 FIGURES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
 GAP_PX, MARGIN_PX, CONTROL_PX = 10, 16, 30
+_CAPTION_PX = 108  # so that forms which stand above one another line up
 STRETCH = None  # in a row or a column: the place that takes up the spare room
 
 Part = QWidget | QLayout | None
@@ -104,6 +109,8 @@ def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
     for name, field in fields:
         caption = label(name, wrap=False)
         caption.setMinimumHeight(CONTROL_PX if name else 0)
+        if caption.sizeHint().width() < _CAPTION_PX:
+            caption.setMinimumWidth(_CAPTION_PX)
         if isinstance(field, QWidget):
             field.setAccessibleName(field.accessibleName() or name)
         layout.addRow(caption, field)
@@ -227,6 +234,18 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 def choose_output(parent: QWidget, title: str, suggestion: str = "", kinds: str = "") -> Path | None:
     """A new file or folder. A name typed with no extension gets that of the chosen kind."""
     name, kind = QFileDialog.getSaveFileName(parent, title, suggestion, kinds)
-    if name and kinds and not Path(name).suffix:
-        name += kind[kind.index("*") + 1 : -1]
-    return Path(name) if name else None
+    if not name:
+        return None
+    path = Path(name)
+    if not path.suffix and (extension := re.search(r"\*(\.\w+)", kind or kinds)):
+        path = path.with_suffix(extension[1])
+        if path.exists() and not confirm(parent, f"Replace {path.name}?", "It already exists.", "Replace"):
+            return None
+    try:
+        check_output(path, ())
+    except GazelabError as error:
+        box = QMessageBox(QMessageBox.Icon.Warning, "gazelab", str(error), parent=parent)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.exec()
+        return None
+    return path

@@ -57,6 +57,7 @@ class Screens(QStackedWidget):
         buttons = [QToolButton() for _ in self.switches]
         for button, switch in zip(buttons, self.switches.values(), strict=True):
             button.setDefaultAction(switch)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # each has a shortcut
             button.setIconSize(QSize(24, 24))
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         layout = column(*buttons, STRETCH)

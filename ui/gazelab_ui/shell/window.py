@@ -1,11 +1,13 @@
 """The main window."""
 
+import signal
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
+from gazelab.store.study import require_study
 from gazelab_ui.shell.commands import Commands
 from gazelab_ui.shell.controls import MARGIN_PX, column, heading, hint, row
 from gazelab_ui.shell.job_progress import JobProgress
@@ -112,6 +114,9 @@ def _paths(dragged: QMimeData) -> list[Path]:
 
 
 def run_window(study: Path | None) -> None:
+    if study:
+        require_study(study)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or Ctrl+C in the terminal would be shown as a fault
     window = MainWindow()
     with faults_shown(window.workspace):
         if study:

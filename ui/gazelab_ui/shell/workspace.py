@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from gazelab.domain.errors import GazelabError, describe
@@ -42,7 +42,7 @@ class Workspace(QObject):
         folder = folder.resolve()
         if not self.study or self.study.folder != folder:
             self.leaving.emit()
-        with self.reporting():
+        with self.reporting(), _waiting():
             self._hold(open_study(folder))
 
     def close(self) -> None:
@@ -89,7 +89,8 @@ class Workspace(QObject):
             raise GazelabError("The study's files were changed by another program. Press F5 to read them again.")
         revised = replace(current, **{name: own for name, own in vars(new).items() if own != getattr(old, name)})
         try:
-            revise(current, revised)
+            with _waiting():
+                revise(current, revised)
         finally:
             self._stamp = study_stamp(current.folder)
         self._hold(revised)
@@ -142,6 +143,16 @@ class Workspace(QObject):
         self.job_started.emit(job)
         job.start()
         return job
+
+
+@contextmanager
+def _waiting() -> Iterator[None]:
+    """Reading or saving a study with ten thousand essays takes about a second."""
+    QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    try:
+        yield
+    finally:
+        QGuiApplication.restoreOverrideCursor()
 
 
 class _Watcher(QObject):

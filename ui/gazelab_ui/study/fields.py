@@ -18,7 +18,7 @@ class Paragraphs(QPlainTextEdit):
         super().__init__(placeholderText=placeholder, tabChangesFocus=True)
 
     def show_value(self, value: str) -> None:
-        if not self.document().isModified() and value != self.toPlainText():
+        if not self.document().isModified() and value.strip() != self.toPlainText().strip():
             self.setPlainText(value)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

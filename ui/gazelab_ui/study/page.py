@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
+from gazelab.domain.errors import GazelabError
 from gazelab.domain.study import Study
 from gazelab.store.frozen import Frozen
 from gazelab.store.session import read_sessions
@@ -40,8 +41,10 @@ class StudyPage(QStackedWidget):
 
     def _refresh(self) -> None:
         if study := self.workspace.study:
-            with self.workspace.reporting():
+            try:
                 self.frozen = Frozen.by(read_sessions(study.folder))
+            except GazelabError as error:  # the design can still be looked at, though saving it is refused
+                self.workspace.warned.emit(str(error))
             self.setCurrentWidget(self.content if self.show_study(study) else self.empty)
 
 

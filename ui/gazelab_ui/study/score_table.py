@@ -25,7 +25,7 @@ class ScoreTable(QWidget):
     def show_scores(self, scale: Scale, essays: Sequence[Essay], chosen: Sequence[Essay], max_words: int) -> None:
         counts = score_table(scale, essays, chosen, max_words)
         columns = {f"{count.score:g}": [count.chosen, count.short] for count in counts}
-        self.table.show_frame(pd.DataFrame({"Gold score": ["Chosen", "Short enough"], **columns}))
+        self.table.show_frame(pd.DataFrame({"Gold score": ["Chosen", f"All under {max_words} words"], **columns}))
         variety = len(set().union(*map(vocabulary, chosen)))
         summary = f"{len(chosen)} essays, with {variety:,} distinct tokens."
         if not any(count.total for count in counts):

@@ -1,0 +1,30 @@
+import pytest
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from gazelab_ui.shell.controls import TABLES, choose_output
+from tests.studies import small_study
+from tests.ui.driving import answer_next_dialog
+
+
+@pytest.fixture
+def choose(qtbot, monkeypatch):
+    qtbot.addWidget(parent := QWidget())
+
+    def typing(path, kind="Tab-separated (*.tsv)"):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), kind))
+        return choose_output(parent, "Save", "", TABLES)
+
+    return typing
+
+
+def test_a_bare_name_gets_the_chosen_extension_and_never_replaces_a_file_unasked(choose, tmp_path):
+    assert choose(tmp_path / "report", "Excel (*.xlsx)") == tmp_path / "report.xlsx"
+    (tmp_path / "report.tsv").touch()
+    answer_next_dialog("Cancel")
+    assert choose(tmp_path / "report") is None
+
+
+def test_a_studys_own_file_cannot_be_saved_over(choose, tmp_path):
+    folder = small_study(tmp_path / "study").folder
+    answer_next_dialog("OK")
+    assert choose(folder / "essays.tsv") is None
