@@ -13,12 +13,13 @@ class Step:
 
 @dataclass(frozen=True)
 class Epoch(Step):
-    """A step of training; `total` is an upper bound, since training can stop early."""
+    """A step of training; `total` is an estimate, since training can stop early."""
 
     prompt_id: str
     train_loss: float
     dev_loss: float
     dev_qwk: float
+    left_s: float  # an estimate, for the networks of all prompts
 
 
 # A callback stops the job by raising Cancelled.

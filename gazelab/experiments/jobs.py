@@ -1,46 +1,22 @@
 """Independent jobs, each with one result file named by a hash of its settings and data, so a rerun resumes."""
 
-import dataclasses
-import hashlib
-import json
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import joblib
-import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from gazelab.domain.fingerprint import fingerprint
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.formats.atomic import atomic_file
 
 log = logging.getLogger(__name__)
 
 
-def _is_empty(value: object) -> bool:
-    return value is None or (isinstance(value, str | tuple | Mapping) and not value)
-
-
-def fingerprint(value: object) -> str:
-    """A hash of the contents of nested dataclasses, mappings, sequences and arrays, equal on any machine."""
-
-    def plain(part: Any) -> object:
-        if dataclasses.is_dataclass(part):
-            # Empty fields are left out, so that a release which adds one still finds the earlier results.
-            fields = {field.name: getattr(part, field.name) for field in dataclasses.fields(part)}
-            return {name: own for name, own in fields.items() if not _is_empty(own)}
-        if isinstance(part, np.ndarray):
-            return hashlib.sha256(part.tobytes()).hexdigest()
-        if isinstance(part, Mapping):
-            return dict(part)
-        raise TypeError(f"cannot fingerprint a {type(part).__name__}")
-
-    return hashlib.sha256(json.dumps(value, default=plain, sort_keys=True).encode()).hexdigest()[:20]
-
-
-@dataclasses.dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Job:
     """`function(*arguments)` gives a table. The arguments must settle the result, seed included."""
 
@@ -62,7 +38,7 @@ class Job:
 Executor = Callable[[Mapping[Path, Job]], Iterable[object]]
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclass(frozen=True)
 class LocalCores:
     workers: int | None = None  # every core by default
 

@@ -56,11 +56,11 @@ def network_job(corpus: Corpus, folds: Mapping[str, int], system: System, prompt
 
 def run_network(data: TrainingData, test: tuple[Essay, ...], settings: NetworkSettings, seed: int) -> pd.DataFrame:
     """Scores of the dev and test essays, told apart by the column `part`, with their `gold`."""
+    from gazelab.scoring.network.devices import repeatable
     from gazelab.scoring.network.scorer import NetworkScorer
-    from gazelab.scoring.network.trained import one_thread
 
     essays = [*data.dev, *test]
-    with one_thread():
+    with repeatable():
         name = "co-attention" if settings.co_attention else "self-attention"
         scores = Model.fit(name, data, seed, scorer=NetworkScorer(settings)).score(essays)
     return scores.assign(gold=gold_scores(essays), part=["dev"] * len(data.dev) + ["test"] * len(test))

@@ -23,7 +23,7 @@ def _network(co_attention: bool, checkpoints: Path | None) -> Scorer:
     from gazelab.scoring.network.scorer import NetworkScorer
     from gazelab.scoring.network.settings import NetworkSettings
 
-    return NetworkScorer(NetworkSettings(co_attention=co_attention))
+    return NetworkScorer(NetworkSettings(co_attention=co_attention), checkpoints)
 
 
 def _ranker(name: str, checkpoints: Path | None) -> Scorer:

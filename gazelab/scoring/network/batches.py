@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 import torch
@@ -17,6 +19,14 @@ LENGTH_FEATURES = 3
 _TOP_BINS = np.array([feature.top_bin for feature in FEATURES], np.float32)
 
 
+# Essays repeat their words, and no token spans whitespace.
+_tokenize_word = lru_cache(maxsize=50_000)(tokenize)
+
+
+def _tokens(text: str) -> list[str]:
+    return list(chain.from_iterable(map(_tokenize_word, text.split())))
+
+
 def _entry(token: str) -> str:
     """Numbers share one vocabulary entry, and so do `@CAPS1` and `@CAPS2`."""
     return (token.rstrip("0123456789") or "<number>") if token[0] in "@0123456789" else token
@@ -29,7 +39,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, texts: Iterable[str], size: int) -> "Vocabulary":
-        counts = Counter(_entry(token) for text in texts for token in tokenize(text))
+        counts = Counter(_entry(token) for text in texts for token in _tokens(text))
         # Words seen once stay unknown, so that the network meets the unknown word in training.
         common = [word for word, count in counts.most_common(size - 2) if count > 1]
         return cls(["<gap>", "<unknown>", *common])
@@ -50,7 +60,7 @@ class Encoded:
 
 
 def encode(text: str, vocabulary: Vocabulary, gap: int, bins: NDArray[np.float64] | None = None) -> Encoded:
-    tokens = tokenize(text) or ["<unknown>"]
+    tokens = _tokens(text) or ["<unknown>"]
     lengths = np.array(sentence_lengths(tokens))
     slots = np.arange(len(tokens)) + gap * np.repeat(np.arange(len(lengths)), lengths)
     ids = np.full(len(tokens) + gap * len(lengths), GAP)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -12,26 +11,13 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 
 from gazelab.domain.essay import Scale
-from gazelab.scoring.network.batches import Batch, Encoded, Vocabulary, collate, encode
+from gazelab.scoring.network.batches import GAP, Batch, Encoded, Vocabulary, collate, encode
+from gazelab.scoring.network.devices import best_device
 from gazelab.scoring.network.layers import GazeNetwork
 from gazelab.scoring.network.settings import NetworkSettings
+from gazelab.scoring.tokens import word_of_each_token
 
 _SLOTS_PER_BATCH = 20_000  # keeps memory flat however many essays are scored
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Sums split over threads round differently, so results that must repeat anywhere use one."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 @dataclass(eq=False)
@@ -73,6 +59,16 @@ class TrainedNetwork:
         article = self.article_batch()
         unit = [score for batch in batches for score in self.network(batch, article).score.tolist()]
         return self.scale.minimum + self.scale.span * np.array(unit)
+
+    @torch.inference_mode()
+    def sentence_attention(self, text: str) -> NDArray[np.float64]:
+        """For each whitespace word, the share of the essay's attention that its sentence got."""
+        if not text.split():
+            return np.empty(0)
+        encoded = self.encode(text)
+        shares = self.network.eval()(collate([encoded], self.device), self.article_batch()).sentence_attention
+        of_tokens = np.repeat(shares.tolist(), encoded.sentence_slots)[encoded.ids != GAP]
+        return of_tokens[np.array(word_of_each_token(text)) >= 0]
 
     def save(self, folder: Path) -> None:
         folder.mkdir()

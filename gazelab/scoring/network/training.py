@@ -2,7 +2,10 @@
 
 import copy
 import math
+import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -10,16 +13,17 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from gazelab.analysis.agreement import qwk
-from gazelab.domain.errors import GazelabError
 from gazelab.domain.essay import Essay
 from gazelab.domain.features import GazeEssay
-from gazelab.domain.progress import Epoch, Progress
 from gazelab.scoring.cut_points import CutPoints
 from gazelab.scoring.network.batches import Batch, Vocabulary, collate
+from gazelab.scoring.network.checkpoint import Checkpoint
+from gazelab.scoring.network.devices import best_device
+from gazelab.scoring.network.history import EpochResult, History
 from gazelab.scoring.network.initial_weights import initialise
 from gazelab.scoring.network.layers import GazeNetwork
 from gazelab.scoring.network.settings import NetworkSettings
-from gazelab.scoring.network.trained import TrainedNetwork, best_device
+from gazelab.scoring.network.trained import TrainedNetwork
 from gazelab.scoring.scorer import TrainingData, gold_scores
 
 
@@ -68,11 +72,6 @@ class Training:
 
     def __init__(self, data: TrainingData, prompt_id: str, settings: NetworkSettings, seed: int) -> None:
         prompt = data.prompts[prompt_id]
-        if settings.co_attention and not prompt.article:
-            raise GazelabError(
-                f"Co-attention needs the source article of prompt {prompt_id}. "
-                f"Give a folder with {prompt_id}.txt as --articles, or use self-attention."
-            )
         if data.vectors is not None:
             settings = replace(settings, embedding_size=data.vectors.values.shape[1])
         article = prompt.article if settings.co_attention else ""
@@ -112,27 +111,59 @@ class Training:
             total += loss.item()
         return total / steps
 
+    def state(self) -> dict[str, Tensor]:
+        """All that changes in training, by name."""
+        moments = self.optimizer.state_dict()["state"]
+        return {
+            **self.network.state_dict(prefix="current/"),
+            **self.model.network.state_dict(prefix="average/"),
+            **{f"optimizer/{index}/{name}": value for index, own in moments.items() for name, value in own.items()},
+        }
+
+    def restore(self, state: Mapping[str, Tensor]) -> None:
+        self.network.load_state_dict(_under("current/", state))
+        self.model.network.load_state_dict(_under("average/", state))
+        moments = {index: _under(f"optimizer/{index}/", state) for index, _ in enumerate(self.network.parameters())}
+        self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": moments})
+
+
+def _under(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {name.removeprefix(prefix): value for name, value in tensors.items() if name.startswith(prefix)}
+
 
 def train_network(
-    data: TrainingData, prompt_id: str, settings: NetworkSettings, seed: int, progress: Progress
+    data: TrainingData,
+    prompt_id: str,
+    settings: NetworkSettings,
+    seed: int,
+    report: Callable[[History], None],
+    checkpoint: Path | None = None,
 ) -> TrainedNetwork:
-    """Train until the dev loss stops falling, and keep the weights of its lowest epoch."""
-    training = Training(data, prompt_id, settings, seed)
+    """Train until the dev loss stops falling, and keep the weights of its lowest epoch.
+
+    `report` hears of every epoch, those of an earlier training that is taken up from the checkpoint too.
+    """
+    training, history = Training(data, prompt_id, settings, seed), History(settings)
     model, dev = training.model, data.dev_of(prompt_id)
     dev_batches = list(model.batches(model.encode(essay.text) for essay in dev))
     gold = gold_scores(dev)
-    best_loss, last_gain, best_weights = math.inf, 0, model.network.state_dict()
-    for epoch in range(1, settings.epochs + 1):
-        train_loss = training.run_epoch(epoch)
+    best = model.network.state_dict(prefix="best/")
+    if checkpoint and (saved := Checkpoint.load(checkpoint)):
+        training.restore(saved.tensors)
+        best = {name: saved.tensors[name] for name in best}
+        for epoch in saved.epochs:
+            history.add(epoch)
+            report(history)
+    while not history.finished:
+        start = time.monotonic()
+        train_loss = training.run_epoch(len(history.epochs) + 1)
         raw = model.predict_batches(dev_batches)
         dev_loss = float(np.mean((raw - gold) ** 2)) / model.scale.span**2
-        if dev_loss < best_loss * (1 - settings.min_improvement):
-            last_gain = epoch
-        if dev_loss < best_loss:
-            best_loss, best_weights = dev_loss, copy.deepcopy(model.network.state_dict())
         dev_qwk = qwk(gold, CutPoints.fit(raw, gold).scores(raw, model.scale))
-        progress(Epoch(f"Prompt {prompt_id}", epoch, settings.epochs, prompt_id, train_loss, dev_loss, dev_qwk))
-        if epoch - last_gain >= settings.patience:
-            break
-    model.network.load_state_dict(best_weights)
+        if history.add(EpochResult(train_loss, dev_loss, dev_qwk, time.monotonic() - start)):
+            best = copy.deepcopy(model.network.state_dict(prefix="best/"))
+        if checkpoint:
+            Checkpoint(tuple(history.epochs), training.state() | best).save(checkpoint)
+        report(history)
+    model.network.load_state_dict(_under("best/", best))
     return model
