@@ -1,11 +1,10 @@
-"""A 1-d convolution over a stream of tokens, as matrix products that copy nothing.
+"""A 1-d convolution over embedded words, in which each distinct word of a batch meets the filters only once.
 
-The window of `width` tokens at position t is one contiguous stretch of memory, and so are the windows at
-t + width, t + 2 width, ... taken together. So the stream is `width` interleaved matrices. On a CPU this is
-about twice as fast as `torch.nn.Conv1d`, whose backward pass is poor at this shape.
+A convolution is linear, so what a word adds at each place in a window can be put in a table. The output at a token is
+then the sum of `width` rows of that table. A batch has about six tokens to each distinct word, and on a CPU this is
+several times faster than `torch.nn.Conv1d`.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -13,54 +12,40 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
-def _windows(padded: Tensor, width: int) -> Iterator[tuple[slice, Tensor]]:
-    """For each phase: its output rows, and a view of their windows as (rows, width × channels)."""
-    tokens = len(padded) - width + 1
-    for phase in range(min(width, tokens)):
-        rows = len(range(phase, tokens, width))
-        yield slice(phase, None, width), padded[phase : phase + rows * width].view(rows, -1)
-
-
-class _RectifiedConvolution(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, stream: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-        width = weight.shape[1] // stream.shape[1]
-        padded = functional.pad(stream, (0, 0, width // 2, (width - 1) // 2))
-        output = stream.new_empty(len(stream), len(weight))
-        for rows, windows in _windows(padded, width):
-            torch.addmm(bias, windows, weight.T, out=output[rows])
-        ctx.save_for_backward(padded, weight, output.relu_())
-        return output
+class _WindowSums(torch.autograd.Function):
+    """output[t] = Σ table[k, words[t + k]]. Its gradient is a sum of rows too, which torch's own is slow to find."""
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        padded, weight, output = ctx.saved_tensors
-        width = weight.shape[1] // padded.shape[1]
-        gradient = torch.ops.aten.threshold_backward(gradients[0], output, 0)
-        to_padded, to_weight = torch.zeros_like(padded), torch.zeros_like(weight)
-        for (rows, windows), (_, to_windows) in zip(_windows(padded, width), _windows(to_padded, width), strict=True):
-            to_weight.addmm_(gradient[rows].T, windows)
-            to_windows.addmm_(gradient[rows], weight)
-        return to_padded[width // 2 :][: len(output)], to_weight, gradient.sum(0)
+    def forward(ctx: Any, table: Tensor, words: Tensor) -> Tensor:
+        ctx.save_for_backward(words)
+        ctx.width, ctx.distinct, _ = table.shape
+        places = torch.arange(ctx.width, device=words.device)
+        windows = words.unfold(0, ctx.width, 1) + ctx.distinct * places
+        return functional.embedding_bag(windows, table.detach().flatten(0, 1), mode="sum")
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        (words,) = ctx.saved_tensors
+        places = torch.arange(ctx.width, device=words.device)[:, None]
+        padded = functional.pad(gradients[0], (0, 0, ctx.width - 1, ctx.width - 1))
+        by_word, counts = words.argsort(stable=True), words.bincount()
+        rows = by_word + ctx.width - 1 - places  # (width, tokens): the output that a token feeds from each place
+        starts = counts.cumsum(0) - counts + len(words) * places  # (width, distinct)
+        sums = functional.embedding_bag(rows.flatten(), padded, starts.flatten(), mode="sum")
+        return sums.view(ctx.width, ctx.distinct, -1), None
 
 
 class WordConvolution(nn.Linear):
-    """Convolution and ReLU, centred on each token: (tokens, channels) -> (tokens, filters)."""
+    """Embedding, convolution and ReLU, centred on each token: (tokens,) -> (tokens, filters)."""
 
     def __init__(self, channels: int, filters: int, width: int) -> None:
         super().__init__(width * channels, filters)
+        self.width = width
 
-    def forward(self, stream: Tensor) -> Tensor:
-        return _RectifiedConvolution.apply(stream, self.weight, self.bias)
-
-    @torch.no_grad()
-    def look_up(self, ids: Tensor, embedding: nn.Embedding) -> Tensor:
-        """`forward(embedding(ids))` for scoring, three times as fast: each distinct word meets the filters once."""
-        width = self.in_features // embedding.embedding_dim
-        padded = functional.pad(ids, (width // 2, (width - 1) // 2), value=embedding.padding_idx)
-        words, rows = padded.unique(return_inverse=True)
-        kernel = self.weight.view(self.out_features, width, -1).permute(1, 2, 0)
-        table = embedding(words) @ kernel  # (width, words, filters): what a word adds at each place in a window
-        table[0] += self.bias
-        windows = rows.unfold(0, width, 1) + len(words) * torch.arange(width, device=ids.device)
-        return functional.embedding_bag(windows, table.flatten(0, 1), mode="sum").relu_()
+    def forward(self, ids: Tensor, embedding: nn.Embedding) -> Tensor:  # type: ignore[override]
+        padded = functional.pad(ids, (self.width // 2, (self.width - 1) // 2), value=embedding.padding_idx)
+        distinct, words = padded.unique(return_inverse=True)
+        kernel = self.weight.view(self.out_features, self.width, -1).permute(1, 2, 0)
+        # Every window has `width` places, so each carries its share of the bias.
+        table = torch.baddbmm(self.bias / self.width, embedding(distinct).expand(self.width, -1, -1), kernel)
+        return _WindowSums.apply(table, words).relu_()

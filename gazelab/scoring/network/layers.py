@@ -65,10 +65,7 @@ class SentenceEncoder(nn.Module):
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         real = batch.ids != GAP
-        if torch.is_grad_enabled():
-            words = self.convolution(self.embedding(batch.ids))  # (T, filters); gaps embed as zero
-        else:
-            words = self.convolution.look_up(batch.ids, self.embedding)
+        words = self.convolution(batch.ids, self.embedding)  # (T, filters); gaps embed as zero
         scores = self.attention(words).masked_fill(~real, -torch.inf)
         weights = group_softmax(scores, batch.sentence_of_slot, len(batch.sentence_starts))
         sentences = group_sum(words, weights, batch.sentence_starts)  # (S, filters)
