@@ -155,3 +155,12 @@ def test_a_merged_reader_is_withdrawn_only_after_confirmation(qtbot, window, fol
         settle(qtbot, window)
         assert reader_ids(folder) == left
     assert sessions.empty.isVisible()
+
+
+def test_choosing_as_in_the_paper_follows_the_limits_and_warns_of_what_it_cannot_cover(qtbot, window, folder):
+    essays = page(window, "Essays")
+    type_into(essays.max_words, "4")
+    click(essays, "Choose as in the paper")
+    settle(qtbot, window)
+    assert (chosen(folder), open_study(folder).practice) == ("de", None)
+    assert window.warnings.text() == "Prompt 1: A score of 1 cannot be covered by essays under 4 words."

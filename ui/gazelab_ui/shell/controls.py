@@ -242,7 +242,7 @@ def choose_output(parent: QWidget, title: str, suggestion: str = "", kinds: str 
         if path.exists() and not confirm(parent, f"Replace {path.name}?", "It already exists.", "Replace"):
             return None
     try:
-        check_output(path, ())
+        check_output(path)
     except GazelabError as error:
         box = QMessageBox(QMessageBox.Icon.Warning, "gazelab", str(error), parent=parent)
         box.setTextFormat(Qt.TextFormat.PlainText)

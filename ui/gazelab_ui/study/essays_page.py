@@ -138,9 +138,8 @@ class EssaysPage(StudyPage):
         self.edit_text.setToolTip(tooltip(f"Frozen: {reason}." if reason else ""))
 
     def _choose(self) -> None:
-        limits = {"count": self.wanted.value(), "max_words": self.max_words.value()}
-        edit = partial(choose_essays, prompt_ids=[self.prompt.currentData()], **limits)
-        self.workspace.edit_study_slowly("Choose essays", edit)
+        ids, count, max_words = [self.prompt.currentData()], self.wanted.value(), self.max_words.value()
+        self.workspace.edit_study_slowly("Choose essays", lambda study: choose_essays(study, ids, count, max_words))
 
     def _move(self, title: str, add: list[str], remove: list[str]) -> None:
         self.edit(title, lambda study: study.with_choice(add, remove))
