@@ -17,7 +17,7 @@ class JobProgress(QWidget):
         self.bar = named(QProgressBar(maximum=0, textVisible=False), job.title)
         self.bar.setFixedSize(140, 10)
         self.cancel = button("Cancel", self._cancel, "link")
-        self.setLayout(row(self.title, self.bar, self.cancel))
+        self.setLayout(row(self.title, self.bar, self.cancel, grow=self.title))
         job.stepped.connect(self._advance)
         job.ended.connect(self.deleteLater)
 
