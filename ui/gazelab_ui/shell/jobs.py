@@ -5,6 +5,7 @@ import multiprocessing
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -94,6 +95,14 @@ class Job(QObject):
     def cancel(self) -> None:
         """The work stops at its next step, so that it can tidy up."""
         self._stop.set()
+
+    def abandon(self) -> None:
+        """Cancel, and wait. A process cannot end while its messages lie unread."""
+        self.cancel()
+        self._timer.stop()
+        while self._worker.is_alive():
+            with suppress(Empty):
+                self._messages.get(timeout=0.05)
 
     def _relay(self) -> None:
         alive = self._worker.is_alive()

@@ -123,3 +123,5 @@ def run_window(study: Path | None) -> None:
             QTimer.singleShot(0, window, lambda: window.workspace.open(study))
         window.show()
         QApplication.exec()
+    for job in window.workspace.jobs:
+        job.abandon()

@@ -12,6 +12,7 @@ from PySide6.QtGui import QGuiApplication, QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from gazelab.domain.errors import GazelabError, describe
+from gazelab.domain.progress import Progress, Step
 from gazelab.domain.study import Study
 from gazelab.store.study import open_study, study_stamp
 from gazelab.workflows.study import Edit, revise
@@ -72,6 +73,13 @@ class Workspace(QObject):
     def edit_study_slowly(self, title: str, edit: Edit) -> None:
         """As `edit_study`, for a change that takes time to work out."""
         before = self.study
+        if before is None:
+            return
+
+        def work(progress: Progress) -> Study:
+            after = edit(before)
+            progress(Step(title, 1, 1))  # the last chance to cancel
+            return after
 
         def keep(after: Study) -> None:
             self.follow_disk()
@@ -80,8 +88,7 @@ class Workspace(QObject):
             else:
                 self.warned.emit(f"{title}: not done, because the study changed meanwhile. Try again.")
 
-        if before:
-            self.run(title, lambda progress: edit(before), keep)
+        self.run(title, work, keep)
 
     def _revise(self, old: Study, new: Study) -> None:
         current = self.study
@@ -139,9 +146,9 @@ class Workspace(QObject):
             job.succeeded.connect(then)
         job.ended.connect(lambda: self.jobs.remove(job))
         job.ended.connect(job.deleteLater)
+        job.start()
         self.jobs.append(job)
         self.job_started.emit(job)
-        job.start()
         return job
 
 
