@@ -16,6 +16,13 @@ class Experiment:
 
 
 EXPERIMENTS = (
+    Experiment("table2", "TAP on each prompt alone, over five folds.", "ranker_tables:table_2"),
+    Experiment("table3", "Spearman's ρ of the rankers, with Steiger's test.", "ranker_tables:table_3"),
+    Experiment("table4", "QWK of the rankers, with approximate randomisation.", "ranker_tables:table_4"),
+    Experiment("figure2", "The rankers as the target's essays grow.", "ranker_curves:figure_2", ("target-size",)),
+    Experiment("figure3", "The rankers as source prompts are added.", "ranker_curves:figure_3", ("source-count",)),
+    Experiment("few-essays", "The models of `train`, given 25 essays of a prompt.", "few_essays:few_essays"),
+    Experiment("gaze-features", "Whether predicted gaze helps a ranker with 25 essays.", "few_essays:gaze_features"),
     Experiment("table5", "The networks on prompts that have gaze.", "network_tables:table_5"),
     Experiment("table6", "The network on prompts that have none.", "network_tables:table_6"),
     Experiment("table7", "The ablation of each gaze feature.", "gaze_studies:ablation", ("ablation",)),

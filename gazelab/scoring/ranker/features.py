@@ -73,20 +73,20 @@ class FeatureSpace:
     def fit(
         cls,
         texts: Sequence[str],
-        pools: NDArray[np.intp],
+        prompts: NDArray[np.intp],
         gaze: Sequence[GazeEssay],
         settings: RankerSettings,
         progress: Progress,
     ) -> tuple["FeatureSpace", sparse.csr_array]:
-        """The features of these texts, and their `transform`. Essays are compared only inside their pool."""
+        """The features of these texts, and their `transform`. A measure's spread is taken inside each prompt."""
         measurer = Measurer.available(settings.groups, gaze, texts)
         measured = measurer.measure(texts, progress)
         measures = tuple(sorted({(group, name) for own in measured for group in own for name in own[group]}))
         values = _table(measured, measures, settings.standardise)
         factor = np.full(len(measures), settings.measure_weight)
         if settings.standardise:
-            means = np.array([values[pools == pool].mean(0) for pool in range(pools.max() + 1)])
-            factor /= (values - means[pools]).std(0).clip(min=_LEAST_SPREAD)
+            means = np.array([values[prompts == prompt].mean(0) for prompt in range(prompts.max() + 1)])
+            factor /= (values - means[prompts]).std(0).clip(min=_LEAST_SPREAD)
             factor[[group in SYNTAX_GROUPS for group, _ in measures]] *= _SYNTAX_WEIGHT
         ngrams, rows = Ngrams.fit(texts if Group.NGRAMS in measurer.groups else [""] * len(texts))
         space = cls(measurer, ngrams, measures, settings.standardise, values.mean(0), factor)

@@ -47,9 +47,12 @@ class Ranker:
             return np.zeros(len(self.shared))
         return self.own[[self.prompt_ids.index(prompt_id)]].toarray()[0].astype(float)
 
+    def weights(self, prompt_id: str) -> NDArray[np.float64]:
+        return self.shared + self.own_weights(prompt_id)
+
     def standing(self, prompt_id: str, texts: Sequence[str], progress: Progress = silent) -> NDArray[np.float64]:
         """w · Φ(x): the higher, the better the essay."""
-        return self.features.transform(texts, progress) @ (self.shared + self.own_weights(prompt_id))
+        return self.features.transform(texts, progress) @ self.weights(prompt_id)
 
     def predict(self, prompt_id: str, texts: Sequence[str]) -> NDArray[np.float64]:
         return self.task(prompt_id).score_map(self.standing(prompt_id, texts))

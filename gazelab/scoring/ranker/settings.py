@@ -34,11 +34,12 @@ class RankerSettings:
         return replace(
             cls.of_paper(name),
             groups=tuple(Group),
+            tau=1.5,
             pairs_per_essay=10,
             passes=60,
-            measure_weight=0.07,
+            measure_weight=0.05,
             standardise=True,
-            least_share=0.05,
+            least_share=0.125,
             max_source_essays=2000,
             held_out_folds=5,
         )

@@ -24,7 +24,6 @@ class Examples:
 
     prompt_ids: tuple[str, ...]
     tasks: NDArray[np.intp]  # an index into `prompt_ids`
-    pools: NDArray[np.intp]  # essays are compared only inside a pool
     scores: NDArray[np.float64]  # on the prompt's own scale if constrained, else on the common one
     pairs: Pairs
 
@@ -43,16 +42,29 @@ class Examples:
             scales = (data.prompts[essay.prompt_id].scale for essay in data.train)
             scores = np.array([on_common_scale(score, scale) for score, scale in zip(scores, scales, strict=True)])
             pools, counts = np.zeros_like(tasks), [total]
-        return cls(ids, tasks, pools, scores, sample_pairs(scores, pools, counts, seed))
+        return cls(ids, tasks, scores, sample_pairs(scores, pools, counts, seed))
+
+
+def encode(
+    data: TrainingData, settings: RankerSettings, progress: Progress = silent
+) -> tuple[FeatureSpace, sparse.csr_array]:
+    _, prompts = np.unique([essay.prompt_id for essay in data.train], return_inverse=True)
+    return FeatureSpace.fit([essay.text for essay in data.train], prompts, data.gaze, settings, progress)
 
 
 def train_ranker(
-    data: TrainingData, settings: RankerSettings, seed: int, progress: Progress = silent
+    data: TrainingData,
+    settings: RankerSettings,
+    seed: int,
+    progress: Progress = silent,
+    encoded: tuple[FeatureSpace, sparse.csr_array] | None = None,
 ) -> tuple[Ranker, NDArray[np.float64]]:
-    """The ranker, and its score for each training essay: held out for the targets', if the settings have folds."""
+    """The ranker, and its score for each training essay: held out for the targets', if the settings have folds.
+
+    Rankers that differ only in how they learn can share `encoded`, the result of `encode`.
+    """
     examples = Examples.of(data, settings, seed)
-    texts = [essay.text for essay in data.train]
-    features, rows = FeatureSpace.fit(texts, examples.pools, data.gaze, settings, progress)
+    features, rows = encoded or encode(data, settings, progress)
     tap = Tap(rows, examples.tasks if settings.multi_task else None, settings)
     passes, total = itertools.count(), settings.passes * (1 + settings.held_out_folds)
 
