@@ -101,6 +101,10 @@ def _matched(gaze: Gaze, table: Table) -> tuple[Gaze, pd.DataFrame]:
         keys[TRIAL] = table.integers(TRIAL)
     areas = areas_of(table, np.zeros(len(table)))
     require_distinct(table, keys.assign(IA_ID=areas["area_id"]))
+    if not absent and gaze.fixations["area_id"].isna().all():
+        edges = areas[list(EDGES)].notna()
+        if (partial := edges.any(axis=1) & ~edges.all(axis=1)).any():
+            raise table.error(int(partial.argmax()), "an edge is missing, so no fixation could fall in this area.")
 
     if len(keys.columns) == 2:
         gaze = _with_unfixated_trials(gaze, table, keys)

@@ -126,6 +126,7 @@ def test_a_trial_whose_fixations_were_filtered_out_is_not_reported_as_unread(wor
         (FIXATIONS[["condition", "TRIAL_INDEX"]], AREAS, "not a recording"),
         (FIXATIONS.iloc[:, :6], AREAS, "cannot be placed on words"),
         (FIXATIONS.iloc[:, :8], AREAS.drop(columns="IA_TOP"), "no column IA_TOP"),
+        (FIXATIONS.iloc[:, :8], AREAS.assign(IA_TOP=[0, ".", 0, 0]), "line 3: an edge is missing"),
         (FIXATIONS, AREAS.assign(IA_ID=1), r"areas.txt, line 3: .*IA_ID as line 2"),
         (FIXATIONS, AREAS.assign(IA_RIGHT=50), "line 3: IA_LEFT is greater"),
         (FIXATIONS, AREAS.assign(RECORDING_SESSION_LABEL="other"), "none of its rows"),

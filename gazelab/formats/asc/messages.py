@@ -17,7 +17,7 @@ from gazelab.formats.ias import Area, parse_area, read_ias
 
 _NUMBER = r"(-?\d{1,9}(?:[.,]\d+)?)"
 _EDGES = r"\s+".join([_NUMBER] * 4)
-_VARIABLE = re.compile(r"!V\s+TRIAL_VAR\s+(\S+)\s*(.*)")
+_VARIABLE = re.compile(r"(?:!V\s+TRIAL_VAR|var)\s+(\S+)\s*(.*)")  # OpenSesame and PyGaze write `var`
 _VARIABLE_LIST = re.compile(r"(?:!V\s+)?TRIAL_VAR_(LABELS|DATA)\s+(.*)")
 _VALIDATION = re.compile(rf"!CAL VALIDATION .{{,30}}(LEFT|RIGHT)\s+\w+\s+ERROR\s+{_NUMBER} avg\.\s+{_NUMBER} max")
 _CALIBRATION = re.compile(r"!CAL CALIBRATION .{,30}(LEFT|RIGHT)\s+GOOD")

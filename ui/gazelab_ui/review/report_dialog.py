@@ -58,7 +58,8 @@ class ReportDialog(QDialog):
         self._job: Job | None = None
         self._asked_for_messages: Path | None = None
 
-        self.files = QListWidget(accessibleName="Inputs")
+        self.files = QListWidget()
+        self.files.setAccessibleName("Inputs")
         self.files.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.files.setTextElideMode(Qt.TextElideMode.ElideMiddle)
