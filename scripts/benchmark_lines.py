@@ -16,7 +16,7 @@ from gazelab.domain.cleaning import LINE_CONFIDENCE
 from gazelab.domain.gaze import Gaze
 from gazelab.workflows.quality import LEAST_CONFIDENCE
 
-TUNING_PASSAGES = ("1A", "2B", "3A", "4B", "5A", "6B")  # the model's settings were chosen on these alone
+TUNING_PASSAGES = ("1A", "2B", "3A", "4B", "5A", "6B")  # docs/results.md says how the others were used
 FIRST_LINE_PX, SPACING_PX, LEFT_PX = 155, 64, 360
 
 

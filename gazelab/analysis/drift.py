@@ -3,25 +3,31 @@
 A hidden Markov model walks over the lines. Readers mostly stay on a line, and move to the next one with a long
 leftward saccade. A fixation's height is its line's, plus a drift that varies smoothly over the page, plus noise
 that carries over from the fixation before. Lines and drift are estimated in turn, from several first guesses,
-and the guess that explains the trial best wins. Every length is in line spacings, so any layout will do.
+then again from guesses near the best. The one that explains the trial best wins.
+
+Every length is in line spacings, so any layout will do.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-_ROUNDS_OF_ALL_GUESSES, _ROUNDS_OF_THE_BEST = 3, 3
+_ROUNDS = 2
 _FIRST_OFFSETS = (-0.5, 0.0, 0.5)
 _FAR_OFFSETS = (-1.0, 1.0)
-_CARRY_OVER = 0.7  # the share of one fixation's noise that the next inherits, after a short saccade
+_CARRY_OVER = 0.7  # the share of one fixation's noise that the next usually inherits, after a short saccade
+# Under a rough guess, only the saccades say which line a fixation is on.
+_ROUGH_CARRY_OVER, _ROUGH_SCATTER, _ROUGH_JUMP_RATE = 0.95, 1.0, 1e-5
 _FIRST_NOISE, _LEAST_NOISE = 0.14, 0.07
-_STRAY_SHARE, _STRAY_NOISE = 0.06, 0.35  # fixations that owe nothing to the one before, as around a blink
-_FIRST_JUMP_RATE = 0.004  # of changing line without a return sweep
+_STRAY_SHARE, _LEAST_SCATTER = 0.02, 0.35  # fixations that owe nothing to the one before, as around a blink
+_SWEEP = 0.98  # the chance that a long leftward saccade goes to the next line
+_FIRST_JUMP_RATE = 0.002  # of changing line without a return sweep
+_WHOLE_LINE = 12.0  # the log odds in favour of a guess in which one more line is read
 _OTHER_START = 0.4  # the chance of starting on any one line but the first, relative to the first
-_OFFSET_SD, _TILT_SD, _BEND_SD = 0.5, 0.4, 0.15  # how large each kind of drift is expected to be
+_OFFSET_SD, _TILT_SD, _BEND_SD = 0.5, 0.4, 0.22  # how large each kind of drift is expected to be
 _OFF_TEXT_Y, _OFF_TEXT_X = 1.25, 4.0
 _EVIDENCE_SHARE = 0.2  # fixations are not independent, so a guess's lead in likelihood overstates its lead
 
@@ -50,30 +56,20 @@ class _Guesses:
     noise: Floats
     jump_rate: Floats
     log_prior: Floats
-    rough: NDArray[np.bool_]  # too rough to say which line a fixation is on: only the saccades count
-
-    def only(self, guess: int) -> "_Guesses":
-        return _Guesses(*(values[guess : guess + 1] for values in vars(self).values()))
+    carry_over: Floats
+    scatter: Floats  # of a stray fixation about its line
 
 
 def assign_lines(x: Floats, y: Floats, lines: TextLines) -> LineAssignment:
     page = _Page(x, y, lines)
-    guesses = page.first_guesses()
-    for _ in range(_ROUNDS_OF_ALL_GUESSES - 1):
-        guesses = page.refit(guesses, page.posterior(guesses)[0])
-    rivals, evidence = page.posterior(guesses)
-    best = int(evidence.argmax())
-    guesses, posterior = guesses.only(best), rivals[best : best + 1]
-    for _ in range(_ROUNDS_OF_THE_BEST):
-        guesses = page.refit(guesses, posterior)
-        posterior, _ = page.posterior(guesses)
-
-    line, each = posterior[0].argmax(1), np.arange(len(x))
-    rivals[best] = posterior[0]
-    weights = np.exp(_EVIDENCE_SHARE * (evidence - evidence.max()))
-    steady_y = y - guesses.drift[0, each, line]
+    guesses, posterior, evidence = page.settle(page.first_guesses())
+    guesses, posterior, evidence = page.settle(page.near(guesses, int(evidence.argmax())))
+    best = evidence.argmax()
+    line, each = posterior[best].argmax(1), np.arange(len(x))
+    weights = np.exp(_EVIDENCE_SHARE * (evidence - evidence[best]))
+    steady_y = y - guesses.drift[best, each, line]
     off_text = (np.abs(steady_y[:, None] - lines.middle).min(1) > _OFF_TEXT_Y) | (page.overshoot.min(1) > _OFF_TEXT_X)
-    return LineAssignment(line, off_text, weights @ rivals[:, each, line] / weights.sum())
+    return LineAssignment(line, off_text, weights @ posterior[:, each, line] / weights.sum())
 
 
 def _heavy_tailed(error: Floats, scale: Floats | float) -> Floats:
@@ -84,6 +80,14 @@ def _heavy_tailed(error: Floats, scale: Floats | float) -> Floats:
 
 def _rising(value: Floats, middle: float, width: float) -> Floats:
     return 0.5 + 0.5 * np.tanh((value - middle) / (2 * width))
+
+
+def _wander(error: Floats) -> tuple[float, float]:
+    """A trial's own carry-over and scatter. The usual carry-over counts for as much as 20 fixations."""
+    size = max(1.48 * np.median(np.abs(error)), _LEAST_NOISE)
+    scaled = (error / size).clip(-2.5, 2.5)
+    carry_over = (scaled[1:] @ scaled[:-1] + 20 * _CARRY_OVER) / (scaled @ scaled + 20)
+    return max(carry_over, 0), max(2 * size, _LEAST_SCATTER)
 
 
 def _bumps(position: Floats, count: int) -> Floats:
@@ -102,9 +106,10 @@ class _Page:
         self.on_line = 0.02 + np.exp(-0.5 * (self.overshoot / 1.2) ** 2)
         self.width = max(lines.right.max() - lines.left.min(), 2.0)
         length = np.abs(np.diff(x)) / max(self.width, 10.0)
-        self.carry_over = _CARRY_OVER * np.exp(-length)
+        self.fading = np.exp(-length / 2)  # of what is carried over each step
         self.spread = 1 + 1.5 * length.clip(max=1)  # of the noise, after each step
         self.usual_moves, self.jumps = self._moves(length)
+        self.parts = np.eye(4)[(4 * (x - lines.left.min()) / self.width).clip(0, 3).astype(int)]  # (fixation, quarter)
         self.shapes = self._drift_shapes()
 
     def _moves(self, length: Floats) -> tuple[Floats, Floats]:
@@ -112,7 +117,7 @@ class _Page:
         index = np.arange(len(self.lines.middle))
         down = index - index[:, None]
         forward = (np.diff(self.x)[:, None] / (self.lines.right - self.lines.left).clip(2))[:, :, None]
-        sweep, sweep_back = 0.95 * _rising(-forward, 0.45, 0.06), 0.4 * _rising(forward, 0.5, 0.08)
+        sweep, sweep_back = _SWEEP * _rising(-forward, 0.45, 0.06), 0.4 * _rising(forward, 0.5, 0.08)
         usual = (down == 0) * (1 - sweep - sweep_back) + (down == 1) * sweep + (down == -1) * sweep_back
         return usual, (down != 0) / np.abs(down).clip(1) * (1 + 8 * length.clip(max=0.5))[:, None, None]
 
@@ -140,13 +145,37 @@ class _Page:
         by_line = np.stack(np.broadcast_arrays(*_FIRST_OFFSETS, stretch, stretch, *_FAR_OFFSETS))
         each, rough = np.ones(len(by_line)), np.arange(len(by_line)) > len(_FIRST_OFFSETS)
         drift = tilt[:, None] + by_line[:, None]
-        return _Guesses(drift, _FIRST_NOISE * each, _FIRST_JUMP_RATE * each, 0 * each, rough)
+        carry_over = np.where(rough, _ROUGH_CARRY_OVER, _CARRY_OVER)
+        scatter = np.where(rough, _ROUGH_SCATTER, _LEAST_SCATTER)
+        jump_rate = np.where(rough, _ROUGH_JUMP_RATE, _FIRST_JUMP_RATE)
+        return _Guesses(drift, _FIRST_NOISE * each, jump_rate, 0 * each, carry_over, scatter)
 
-    def posterior(self, guesses: _Guesses) -> tuple[Floats, Floats]:
+    def near(self, guesses: _Guesses, best: int) -> _Guesses:
+        """One guess, and the ways in which it is most often wrong: a line out at the top, the bottom, or both."""
+        ramp = np.linspace(0, 1, len(self.lines.middle))
+        slips = np.stack([ramp, 1 - ramp, np.ones(len(ramp))])
+        slips = np.concatenate([0 * slips[:1], slips, -slips])
+        copies = _Guesses(*(values[[best] * len(slips)] for values in vars(guesses).values()))
+        return replace(copies, drift=copies.drift + slips[:, None])
+
+    def settle(self, guesses: _Guesses) -> tuple[_Guesses, Floats, Floats]:
+        """Estimate lines and drift in turn. Returns the improved guesses, and their `_posterior`."""
+        for _ in range(_ROUNDS):
+            each = zip(guesses.drift, guesses.noise, self._posterior(guesses)[0], strict=True)
+            guesses = _Guesses(*map(np.array, zip(*(self._refit(*own) for own in each), strict=True)))
+        posterior, evidence = self._posterior(guesses)
+        return guesses, posterior, evidence + _WHOLE_LINE * self._lines_read(posterior)
+
+    def _lines_read(self, posterior: Floats) -> Floats:
+        """How much of the text each guess takes to have been looked at. Readers seldom pass over a whole line."""
+        looks = np.einsum("gtl,tp->glp", posterior, self.parts)
+        return looks.clip(max=1).mean(2).sum(1)
+
+    def _posterior(self, guesses: _Guesses) -> tuple[Floats, Floats]:
         """The probabilities (guess, fixation, line), and each guess's log evidence: the forward-backward method."""
         error = (self.height - guesses.drift).swapaxes(0, 1)  # (fixation, guess, line)
-        stray = _heavy_tailed(error, np.where(guesses.rough, 1.0, _STRAY_NOISE)[:, None])
-        carry_over = np.where(guesses.rough, 0.95, self.carry_over[:, None])
+        stray = _heavy_tailed(error, guesses.scatter[:, None])
+        carry_over = self.fading[:, None] * guesses.carry_over
         surprise = error[1:, :, None, :] - carry_over[:, :, None, None] * error[:-1, :, :, None]
         scale = (self.spread[:, None] * guesses.noise)[:, :, None, None]
         steps = (1 - _STRAY_SHARE) * _heavy_tailed(surprise, scale) + _STRAY_SHARE * stray[1:, :, None, :]
@@ -165,14 +194,12 @@ class _Page:
             backward[t - 1] = (steps[t - 1] @ backward[t, :, :, None])[:, :, 0] / totals[t]
         return (forward * backward).swapaxes(0, 1), np.log(totals).sum((0, 2)) + guesses.log_prior
 
-    def refit(self, guesses: _Guesses, posterior: Floats) -> _Guesses:
-        refitted = [self._refit_one(*own) for own in zip(guesses.drift, guesses.noise, posterior, strict=True)]
-        return _Guesses(*map(np.array, zip(*refitted, strict=True)))
-
-    def _refit_one(self, drift: Floats, noise: float, posterior: Floats) -> tuple[Floats, float, float, float, bool]:
+    def _refit(
+        self, drift: Floats, noise: float, posterior: Floats
+    ) -> tuple[Floats, float, float, float, float, float]:
         """Robust ridge regression of each fixation's height on the shapes, less what it inherits."""
         each, line = np.arange(len(self.x)), posterior.argmax(1)
-        carry_over, spread = np.append(0, self.carry_over)[:, None], np.append(2, self.spread)[:, None]
+        carry_over, spread = np.append(0, _CARRY_OVER * self.fading)[:, None], np.append(2, self.spread)[:, None]
         columns = np.column_stack([self.height[each, line], drift[each, line], self.shapes[each, line]])
         columns = (columns - carry_over * np.roll(columns, 1, axis=0)) / spread
         height, fitted, shapes = columns[:, 0], columns[:, 1], columns[:, 2:]
@@ -185,4 +212,5 @@ class _Page:
         noise = max((len(each) * typical + 10 * _FIRST_NOISE) / (len(each) + 10), _LEAST_NOISE)
         jumped = self.usual_moves[each[:-1], line[:-1], line[1:]] < 0.01
         jump_rate = (jumped.sum() / 6 + 100 * _FIRST_JUMP_RATE) / (len(each) + 100)
-        return self.shapes @ weights, noise, jump_rate, -3 * np.log1p(weights**2 / 5).sum(), False
+        drift = self.shapes @ weights
+        return drift, noise, jump_rate, -3 * np.log1p(weights**2 / 5).sum(), *_wander((self.height - drift)[each, line])
