@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-_ROUNDS = 2
+_ROUNDS = 2  # of estimating lines and drift, for each set of guesses
 _FIRST_OFFSETS = (-0.5, 0.0, 0.5)
-_FAR_OFFSETS = (-1.0, 1.0)
+_ROUGH_OFFSETS = (-1.0, 1.0)
 _CARRY_OVER = 0.7  # the share of one fixation's noise that the next usually inherits, after a short saccade
 # Under a rough guess, only the saccades say which line a fixation is on.
 _ROUGH_CARRY_OVER, _ROUGH_SCATTER, _ROUGH_JUMP_RATE = 0.95, 1.0, 1e-5
@@ -25,10 +25,11 @@ _FIRST_NOISE, _LEAST_NOISE = 0.14, 0.07
 _STRAY_SHARE, _LEAST_SCATTER = 0.02, 0.35  # fixations that owe nothing to the one before, as around a blink
 _SWEEP = 0.98  # the chance that a long leftward saccade goes to the next line
 _FIRST_JUMP_RATE = 0.002  # of changing line without a return sweep
+_JUMP_CHOICES = 6  # about what the relative chances of a step's jumps add up to
 _WHOLE_LINE = 12.0  # the log odds in favour of a guess in which one more line is read
 _OTHER_START = 0.4  # the chance of starting on any one line but the first, relative to the first
 _OFFSET_SD, _TILT_SD, _BEND_SD = 0.5, 0.4, 0.22  # how large each kind of drift is expected to be
-_OFF_TEXT_Y, _OFF_TEXT_X = 1.25, 4.0
+_OFF_TEXT_Y, _OFF_TEXT_X, _FAR = 1.25, 4.0, 10.0
 _EVIDENCE_SHARE = 0.2  # fixations are not independent, so a guess's lead in likelihood overstates its lead
 
 
@@ -61,6 +62,11 @@ class _Guesses:
 
 
 def assign_lines(x: Floats, y: Floats, lines: TextLines) -> LineAssignment:
+    # Beyond this, one wild position is as good as another, and the sums stay finite.
+    x, y = (
+        x.clip(lines.left.min() - _FAR, lines.right.max() + _FAR),
+        y.clip(lines.middle[0] - _FAR, lines.middle[-1] + _FAR),
+    )
     page = _Page(x, y, lines)
     guesses, posterior, evidence = page.settle(page.first_guesses())
     guesses, posterior, evidence = page.settle(page.near(guesses, int(evidence.argmax())))
@@ -142,7 +148,7 @@ class _Page:
         middle = self.lines.middle
         top, bottom = np.quantile(self.y - tilt, [0.03, 0.97])
         stretch = np.interp(middle, middle[[0, -1]], [top - middle[0], bottom - middle[-1]]).clip(-3, 3)
-        by_line = np.stack(np.broadcast_arrays(*_FIRST_OFFSETS, stretch, stretch, *_FAR_OFFSETS))
+        by_line = np.stack(np.broadcast_arrays(*_FIRST_OFFSETS, stretch, stretch, *_ROUGH_OFFSETS))
         each, rough = np.ones(len(by_line)), np.arange(len(by_line)) > len(_FIRST_OFFSETS)
         drift = tilt[:, None] + by_line[:, None]
         carry_over = np.where(rough, _ROUGH_CARRY_OVER, _CARRY_OVER)
@@ -194,10 +200,8 @@ class _Page:
             backward[t - 1] = (steps[t - 1] @ backward[t, :, :, None])[:, :, 0] / totals[t]
         return (forward * backward).swapaxes(0, 1), np.log(totals).sum((0, 2)) + guesses.log_prior
 
-    def _refit(
-        self, drift: Floats, noise: float, posterior: Floats
-    ) -> tuple[Floats, float, float, float, float, float]:
-        """Robust ridge regression of each fixation's height on the shapes, less what it inherits."""
+    def _refit(self, drift: Floats, noise: float, posterior: Floats) -> tuple[Floats | float, ...]:
+        """One guess's next fields, by robust ridge regression of the heights, less what they inherit, on the shapes."""
         each, line = np.arange(len(self.x)), posterior.argmax(1)
         carry_over, spread = np.append(0, _CARRY_OVER * self.fading)[:, None], np.append(2, self.spread)[:, None]
         columns = np.column_stack([self.height[each, line], drift[each, line], self.shapes[each, line]])
@@ -208,9 +212,10 @@ class _Page:
             trusted = shapes.T * (6 / (5 * noise**2 + (height - fitted) ** 2) * posterior[each, line])
             weights = np.linalg.solve(trusted @ shapes + np.diag(6 / (5 + weights**2)), trusted @ height)
             fitted = shapes @ weights
-        typical = 1.38 * np.median(np.abs(height - fitted))
+        typical = 1.38 * np.median(np.abs(height - fitted))  # the scale of Student's density, from its median
+        # Few fixations say little, so each estimate leans on its first value.
         noise = max((len(each) * typical + 10 * _FIRST_NOISE) / (len(each) + 10), _LEAST_NOISE)
         jumped = self.usual_moves[each[:-1], line[:-1], line[1:]] < 0.01
-        jump_rate = (jumped.sum() / 6 + 100 * _FIRST_JUMP_RATE) / (len(each) + 100)
-        drift = self.shapes @ weights
-        return drift, noise, jump_rate, -3 * np.log1p(weights**2 / 5).sum(), *_wander((self.height - drift)[each, line])
+        jump_rate = (jumped.sum() / _JUMP_CHOICES + 100 * _FIRST_JUMP_RATE) / (len(each) + 100)
+        drift, log_prior = self.shapes @ weights, -3 * np.log1p(weights**2 / 5).sum()
+        return drift, noise, jump_rate, log_prior, *_wander((self.height - drift)[each, line])

@@ -16,6 +16,8 @@ from gazelab.domain.progress import Progress, Step, silent
 log = logging.getLogger(__name__)
 
 UNPLACED = -1
+MAX_LINES = 100  # on a page
+_MOST_CELLS = 1_000_000  # fixations × lines × lines at once, which bounds the memory
 
 
 def correct_lines(gaze: Gaze, progress: Progress = silent) -> Gaze:
@@ -70,11 +72,13 @@ def find_lines(gaze: Gaze, progress: Progress = silent) -> tuple[NDArray[np.int6
     lines, certainty = np.full(len(fixations), UNPLACED), np.full(len(fixations), np.nan)
     for (trial, page), own in fixations[usable].groupby(["trial", "page"]):
         progress(Step("Correcting lines", trial, len(gaze.trials)))
-        if (trial, page) in pages:
-            lines[own.index], certainty[own.index] = _lines_of_page(own, pages[trial, page])
+        if (text := pages.get((trial, page))) is not None and len(text) <= MAX_LINES:
+            for rows in np.array_split(own.index, 1 + len(own) * len(text) ** 2 // _MOST_CELLS):
+                lines[rows], certainty[rows] = _lines_of_page(own.loc[rows], text)
     confidence = pd.Series(certainty).groupby(fixations["trial"]).mean().reindex(gaze.trials.index).to_numpy()
     if missed := np.count_nonzero(np.isnan(confidence) & ~done & np.isin(gaze.trials.index, fixations["trial"])):
-        log.warning("Lines were not corrected in %d trials that lack fixation positions or word boxes.", missed)
+        cause = f"they lack fixation positions or word boxes, or have over {MAX_LINES} lines on a page"
+        log.warning("Lines were not corrected in %d trials: %s.", missed, cause)
     return lines, confidence.round(3)
 
 

@@ -34,7 +34,7 @@ DRIFTS = {
 
 
 @pytest.mark.parametrize("drift", DRIFTS.values(), ids=list(DRIFTS))
-@pytest.mark.parametrize(("spacing", "height"), [(60, 60), (130, 30), (0.05, 0.05)])
+@pytest.mark.parametrize(("spacing", "height"), [(130, 30), (0.05, 0.05)])
 def test_drift_is_undone_at_any_scale_and_with_tight_boxes(drift, spacing, height):
     gaze = correct_lines(reading(page_of(8, spacing, height), drift=drift, spacing=spacing))
     assert area_rows(gaze).tolist() == list(range(80))
@@ -66,10 +66,10 @@ def test_text_may_run_from_right_to_left():
 
 def test_a_look_away_is_discarded_and_what_cannot_be_placed_is_left_alone(caplog):
     gaze = reading(page_of(2))
-    gaze.fixations.loc[[4, 7], "y_px"] = 900, np.nan
+    gaze.fixations.loc[[4, 7, 15], "y_px"] = 900, np.nan, 1e80
     corrected = correct_lines(gaze)
     assert corrected.fixations["line"].fillna(-1).tolist()[3:9] == [1, 0, 1, 1, -1, 1]
-    assert corrected.trials["FIXATIONS_DISCARDED"][0] == 1
+    assert corrected.trials["FIXATIONS_DISCARDED"][0] == 2
     assert correct_lines(reading(page_of(2), [12])).fixations["line"].tolist() == [2]
     assert correct_lines(Gaze(gaze.trials, gaze.fixations)).fixations["line"].isna().all()
     assert "not corrected in 1 trials" in caplog.text

@@ -70,6 +70,13 @@ def test_importing_twice_adds_nothing_and_a_second_reading_is_flagged(gazelab, s
     assert trials[["TRIAL_INDEX", "REREAD"]].to_numpy().tolist() == [[1, 0], [3, 0], [4, 1]]
 
 
+def test_an_imported_essay_cannot_be_changed_by_hand(gazelab, study, recording):
+    gazelab("import", study.folder, recording)
+    essays = study.folder / "essays.tsv"
+    essays.write_bytes(essays.read_bytes().replace(b"Otters eat", b"Sea otters eat"))
+    assert "essay 11 was changed" in gazelab("report", study.folder, "-o", "report.tsv", status=2).stderr
+
+
 def test_trials_that_are_pages_of_one_essay_join_and_unseen_words_are_missing(gazelab, study, tmp_path):
     path = write_asc(
         tmp_path / "A.asc",

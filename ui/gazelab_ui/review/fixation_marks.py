@@ -1,4 +1,4 @@
-"""The dots and lines of a scanpath. They lie on the reader's page, so their colours do not follow the theme."""
+"""The dots and lines of a scanpath."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -6,11 +6,11 @@ from enum import StrEnum
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
+from PySide6.QtGui import QColor
 
 from gazelab.workflows.review import TrialReview
-from gazelab_ui.shell.theme import LIGHT
+from gazelab_ui.shell.theme import DARK, LIGHT
 
-_KEPT, _DISCARDED, _GAZE, _, _CHOSEN, _, _RECORDED = LIGHT.series
 _TRAIL_MS = 150
 
 
@@ -22,19 +22,31 @@ class View(StrEnum):
 
 class FixationMarks:
     def __init__(self, box: pg.ViewBox) -> None:
-        self._tails = pg.PlotCurveItem(pen=pg.mkPen(_RECORDED + "a0"), connect="pairs", antialias=True)
-        self._ghosts = pg.ScatterPlotItem(pen=None, brush=_RECORDED + "a0", size=4)
-        self._path = pg.PlotCurveItem(pen=pg.mkPen(_KEPT + "70"), antialias=True)
-        self.dots = pg.ScatterPlotItem(pen=pg.mkPen(_KEPT), brush=_KEPT + "48")
-        self.crosses = pg.ScatterPlotItem(pen=None, brush=_DISCARDED, symbol="x", size=12)
-        self._rings = pg.ScatterPlotItem(pen=pg.mkPen(_CHOSEN, width=3), brush=None)
-        self.gaze = pg.ScatterPlotItem(pen=None, brush=_GAZE + "90", size=9)
+        self._tails = pg.PlotCurveItem(connect="pairs", antialias=True)
+        self._ghosts = pg.ScatterPlotItem(pen=None, size=5)
+        self._path = pg.PlotCurveItem(antialias=True)
+        self.dots = pg.ScatterPlotItem()
+        self.crosses = pg.ScatterPlotItem(pen=None, symbol="x", size=13)
+        self._rings = pg.ScatterPlotItem(brush=None)
+        self.gaze = pg.ScatterPlotItem(pen=None, size=9)
         for item in (self._tails, self._ghosts, self._path, self.dots, self.crosses, self._rings, self.gaze):
             box.addItem(item)
         self.positions = np.empty((0, 2))
         self.rows = np.empty(0, int)  # those on the page
         self.until_ms: float | None = None  # in a replay
         self._review: TrialReview | None = None
+
+    def suit(self, paper: QColor) -> None:
+        """The marks lie on the reader's page, so their colours follow that and not the window's theme."""
+        kept, discarded, gaze, _, chosen, _, recorded = (LIGHT if paper.lightnessF() > 0.5 else DARK).series
+        self._tails.setPen(recorded + "a0")
+        self._ghosts.setBrush(recorded + "a0")
+        self._path.setPen(kept + "90")
+        self.dots.setPen(kept)
+        self.dots.setBrush(kept + "58")
+        self.crosses.setBrush(discarded)
+        self._rings.setPen(chosen, width=3)
+        self.gaze.setBrush(gaze + "90")
 
     def load(self, review: TrialReview, view: View) -> None:
         self._review, self._view = review, view

@@ -23,7 +23,7 @@ class _Trace(pg.PlotWidget):
         self.hideButtons()
         self.showAxis("bottom", timed)
         self.getAxis("left").setWidth(_AXIS_PX)
-        self.getAxis("left").setStyle(maxTextLevel=0)
+        self.getAxis("bottom").tickStrings = lambda values, *_: [f"{value:g} s" for value in values]
         theme_plot(self)
         self.curves = [self.plot(connect="finite") for _ in colours]
         for curve in self.curves:
@@ -33,6 +33,12 @@ class _Trace(pg.PlotWidget):
         self.key.setTextFormat(Qt.TextFormat.RichText)
         self.key.setFixedWidth(62)
         theme.follow(self, self._restyle)
+
+    def span(self, low: float, high: float) -> None:
+        """There is room for two labels."""
+        margin = max(0.22 * (high - low), 1)
+        self.setYRange(low - margin, high + margin, padding=0)
+        self.getAxis("left").setTicks([[(value, f"{value:g}") for value in {low, high}]])
 
     def _restyle(self) -> None:
         colours = {name: theme.colours.series[number] for name, number in self._colours.items()}
@@ -88,7 +94,7 @@ class Replay(QWidget):
             for curve, values in zip(trace.curves, columns, strict=True):
                 curve.setData(*((seconds, values) if np.isfinite(values).any() else ([], [])))
             if len(known):  # the wild values around a blink should not flatten the rest
-                trace.setYRange(*np.quantile(known, [0.005, 0.995]), padding=0.1)
+                trace.span(*np.quantile(known, [0.005, 0.995]).round())
         end_s = max(review.duration_ms / 1000, 0.001)
         for trace in (self.gaze, self.pupil):
             trace.setLimits(xMin=0, xMax=end_s)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsPixmapItem, QGraphicsRectIt
 from gazelab.workflows.review import TrialReview
 from gazelab_ui.review.backdrop import backdrop, text_bounds
 from gazelab_ui.review.fixation_marks import FixationMarks, View
-from gazelab_ui.shell.theme import LIGHT, theme_plot
+from gazelab_ui.shell.theme import LIGHT
 
 _NUDGE_PX, _REACH_PX = 4, 14
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
@@ -29,7 +29,6 @@ class ScanpathView(pg.PlotWidget):
         super().__init__(enableMenu=False)
         self.setAccessibleName("Scanpath")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        theme_plot(self)
         for side in ("left", "bottom"):
             self.hideAxis(side)
         self.hideButtons()
@@ -68,6 +67,9 @@ class ScanpathView(pg.PlotWidget):
             pixmap, corner = backdrop(self._review, page)
             self._backdrop.setPixmap(pixmap)
             self._backdrop.setOffset(corner)
+            paper = pixmap.copy(0, 0, 1, 1).toImage().pixelColor(0, 0)
+            self.setBackground(paper)
+            self.marks.suit(paper)
             self.fit()
         self.marks.draw(page, self.chosen)
 

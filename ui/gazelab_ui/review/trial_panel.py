@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QInputDialog, QMenu, QPushButton, QWidget
 
 from gazelab.domain.cleaning import DISCARDED, MERGED, MOVED
 from gazelab.domain.gaze import SOURCE
@@ -13,13 +13,18 @@ from gazelab.workflows.edit import TrialKey
 from gazelab.workflows.quality import Status, TrialQuality
 from gazelab.workflows.review import TrialReview
 from gazelab_ui.review.fixation_marks import View
-from gazelab_ui.shell.controls import STRETCH, Banner, Tone, button, column, form, hint, label, row
+from gazelab_ui.shell.controls import STRETCH, Banner, Tone, button, column, form, label, row
 
-_KEYS = (
-    "Click or drag a box to choose, and drag to move. The wheel zooms; a double click fits.\n"
-    "← → choose · ↑ ↓ change line · Ctrl+arrows nudge · Delete discards · B before/after · Space plays · "
-    "Page Down next trial"
-)
+_KEYS = {
+    "Click, drag a box, ← →": "choose",
+    "Drag, Ctrl+arrows": "move",
+    "↑ ↓": "change line",
+    "Delete": "discard or keep",
+    "B, Space": "before/after, play",
+    "Page Up, Page Down": "other trials",
+    "Wheel, double click": "zoom, fit",
+}
+_CHANGES = {"moved": MOVED, "merged": MERGED, "discarded": DISCARDED}
 _TONES: dict[Status, Tone] = {Status.MISSING: "bad", Status.EXCLUDED: "note"}
 
 
@@ -40,7 +45,9 @@ class TrialPanel(QWidget):
         for choice in (self.reader, self.trial):
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.view.addItems(list(View))
-        self.facts, self.fixation, self.concerns = label(), label(), Banner("warning")
+        self.fact_names, self.facts = label(role="hint", wrap=False), label(wrap=False)
+        self.facts.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.fixation, self.concerns = label(), Banner("warning")
         self.correct_button = QPushButton("Correct lines")
         menu = QMenu(self.correct_button)
         menu.addAction("This trial", lambda: self.correction_asked.emit(self.key.reader_id, self.key.trial_index))
@@ -53,17 +60,16 @@ class TrialPanel(QWidget):
         self.exclude_button = button("Exclude…", self._ask_exclusion)
         self._form = form(("Reader", self.reader), ("Trial", self.trial), ("Page", self.page), ("Show", self.view))
         self._form.setVerticalSpacing(6)
-        buttons = [row(*pair) for pair in self._button_rows()]
-        self.setLayout(column(self._form, self.facts, self.concerns, *buttons, self.fixation, STRETCH, hint(_KEYS)))
+        buttons = QGridLayout()
+        for place, own in enumerate((self.correct_button, self.reset_button, self.discard_button, self.exclude_button)):
+            buttons.addWidget(own, *divmod(place, 2))
+        facts = row(self.fact_names, STRETCH, self.facts)
+        keys, effects = (label("\n".join(texts), "hint", wrap=False) for texts in (_KEYS, _KEYS.values()))
+        self.setLayout(
+            column(self._form, buttons, self.concerns, facts, self.fixation, STRETCH, row(keys, STRETCH, effects))
+        )
         self.reader.activated.connect(lambda: self._choose_reader(self.trial.currentData()))
         self.trial.activated.connect(self.trial_changed)
-
-    def _button_rows(self) -> list[tuple[QPushButton, QPushButton]]:
-        pairs = [(self.correct_button, self.reset_button), (self.discard_button, self.exclude_button)]
-        for left, right in pairs:
-            left.setFixedWidth(140)
-            right.setFixedWidth(110)
-        return pairs
 
     @property
     def key(self) -> TrialKey:
@@ -95,7 +101,9 @@ class TrialPanel(QWidget):
         for page in review.pages:
             self.page.addItem(f"{page} of {review.pages[-1]}", page)
         self._form.setRowVisible(self.page, len(review.pages) > 1)
-        self.facts.setText(_facts(review, quality))
+        facts = _facts(review, quality)
+        self.fact_names.setText("\n".join(facts))
+        self.facts.setText("\n".join(facts.values()))
         concerns = "; ".join(quality.concerns)
         self.concerns.say(concerns[:1].upper() + concerns[1:], _TONES.get(quality.status, "warning"))
         self._excluded = bool(review.edits.exclusion)
@@ -125,22 +133,16 @@ class TrialPanel(QWidget):
         dialog.open()
 
 
-def _facts(review: TrialReview, quality: TrialQuality) -> str:
+def _facts(review: TrialReview, quality: TrialQuality) -> dict[str, str]:
     trial, score = review.gaze.trials.iloc[0], review.attempt.score
-    counts = [(len(review.gaze.fixations), "fixations")]
-    counts += [
-        (trial.get(name, 0), word) for name, word in ((MOVED, "moved"), (MERGED, "merged"), (DISCARDED, "discarded"))
-    ]
-    figures = (
-        (quality.validation_error_deg, "Validation error {:.2f}°"),
-        (quality.data_loss, "Data loss {:.0%}"),
-        (quality.off_text, "Off the text {:.0%}"),
-        (quality.line_confidence, "Line confidence {:.0%}"),
-        (np.nan if score is None else score, "Score {:g}"),
-    )
-    lines = [
-        f"{trial[SOURCE].upper()} gaze" if trial[SOURCE] in ("simulated", "mouse") else "",
-        ", ".join(f"{count} {word}" for count, word in counts if count),
-        " · ".join(text.format(value).replace(" ", "\u00a0") for value, text in figures if np.isfinite(value)),
-    ]
-    return "\n".join(filter(None, lines))
+    figures = {
+        "Fixations": (len(review.gaze.fixations), "{}"),
+        **{f"    {own}": (trial.get(name, 0) or np.nan, "{}") for own, name in _CHANGES.items()},
+        "Validation error": (quality.validation_error_deg, "{:.2f}°"),
+        "Data loss": (quality.data_loss, "{:.0%}"),
+        "Off the text": (quality.off_text, "{:.0%}"),
+        "Line confidence": (quality.line_confidence, "{:.1%}"),
+        "Reader's score": (np.nan if score is None else score, "{:g}"),
+    }
+    marked = {"Gaze": trial[SOURCE].upper()} if trial[SOURCE] in ("simulated", "mouse") else {}
+    return marked | {name: text.format(value) for name, (value, text) in figures.items() if np.isfinite(value)}

@@ -21,7 +21,7 @@ from gazelab_ui.review.trial_panel import TrialPanel
 from gazelab_ui.shell.controls import column, lay_out, row, scrolling
 from gazelab_ui.shell.workspace import Workspace
 
-_PANEL_PX = 280
+_PANEL_PX = 300
 
 
 class TrialsPage(QWidget):
