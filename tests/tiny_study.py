@@ -65,7 +65,8 @@ def record(writer, index, essay_id, events, *, per_page=12, onsets=((1, ONSET_MS
     writer.about_to_show()
     for page, onset_ms in onsets:
         writer.page_shown(page, onset_ms)
-    writer.attempt.files.append(samples_of([own for own in events if isinstance(own, Fixation)], 9000), events)
+    writer.attempt.files.append_samples(samples_of([own for own in events if isinstance(own, Fixation)], 9000))
+    writer.attempt.files.append_events(events)
     for mark in marks:
         mark(writer)
     writer.reading_ended(9000, loss)

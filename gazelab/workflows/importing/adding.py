@@ -95,7 +95,7 @@ class StagedSession:
         writer.begin_attempt(index, reading.essay.id, layout.pages, screen)
         files = writer.attempt.files
         for part, zero_ms in zip(reading.parts, layout.zeros_ms, strict=True):
-            files.append(np.empty((0, 4)), part.trial.events(zero_ms))
+            files.append_events(part.trial.events(zero_ms))
             self.sample_places[part.trial] = files, zero_ms
         write_notes(files.folder, notes)
         if (mean_deg := trial.number(columns.VALIDATION_ERROR)) >= 0:

@@ -123,7 +123,7 @@ class _Import:
         for trial, samples in self._samples([*places, *filled]):
             if trial in places:
                 files, zero_ms = places[trial]
-                files.append(_later(samples, zero_ms), ())
+                files.append_samples(_later(samples, zero_ms))
             else:
                 filled[trial].samples.append(_later(samples, trial.number(PERIOD_START)))
         for staged in self._sessions:
