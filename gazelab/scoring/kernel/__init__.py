@@ -1,0 +1,1 @@
+"""The string-kernel scorer, after Cozma, Butnaru and Ionescu (2018)."""
