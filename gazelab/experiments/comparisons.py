@@ -40,13 +40,13 @@ def paired_bootstrap(first: pd.DataFrame, second: pd.DataFrame, column: str = "s
         drawn = random.multinomial(size, np.full(size, 1 / size), BOOTSTRAP_SAMPLES)
         shares = np.vstack([np.ones(size), drawn]) / size  # row 0 is the essays as they are
         for _, run in fold.sort_values("essay_id").groupby("seed"):
-            ours, theirs = (_weighted_qwk(run["gold"], run[column + side], shares) for side in ("_first", "_second"))
+            ours, theirs = (weighted_qwk(run["gold"], run[column + side], shares) for side in ("_first", "_second"))
             differences.append(ours - theirs)
     means = pd.DataFrame(differences).mean()  # passes over the runs in which QWK is undefined
     return Difference(means[0], *means[1:].quantile([0.025, 0.975]))
 
 
-def _weighted_qwk(gold: pd.Series, scores: pd.Series, shares: np.ndarray) -> np.ndarray:
+def weighted_qwk(gold: pd.Series, scores: pd.Series, shares: np.ndarray) -> np.ndarray:
     """`analysis.agreement.qwk` for each row of shares at once."""
     a, b = gold.to_numpy(float), scores.to_numpy(float)
     chance = shares @ (a**2 + b**2) - 2 * (shares @ a) * (shares @ b)

@@ -8,6 +8,8 @@ from pathlib import Path
 from gazelab.domain.errors import GazelabError
 from gazelab.scoring.scorer import Scorer
 
+FEW_ESSAYS = 250  # below this, a prompt cannot spare a dev part large enough to judge a network on
+
 
 @dataclass(frozen=True)
 class ScorerKind:
@@ -32,7 +34,27 @@ def _ranker(name: str, checkpoints: Path | None) -> Scorer:
     return RankerScorer(name)
 
 
+def _kernel(checkpoints: Path | None) -> Scorer:
+    from gazelab.scoring.kernel.scorer import KernelScorer
+
+    return KernelScorer()
+
+
+def _ensemble(checkpoints: Path | None) -> Scorer:
+    from gazelab.scoring.ensemble import EnsembleScorer
+
+    return EnsembleScorer(checkpoints)
+
+
 KINDS = (
+    ScorerKind(
+        "ensemble",
+        "The kernel, the ranker and the gaze network together: the most accurate.",
+        _ensemble,
+        learns_gaze=True,
+        learns_across_prompts=True,
+    ),
+    ScorerKind("kernel", "Compares essays by their character sequences: accurate, and trained in seconds.", _kernel),
     ScorerKind(
         "self-attention",
         "A network that learns gaze as a second task.",

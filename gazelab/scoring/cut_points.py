@@ -29,5 +29,8 @@ class CutPoints:
         slope = float(np.clip(gold.std() / raw.std(), 1 / MAX_STRETCH, MAX_STRETCH))
         return cls(slope, float(gold.mean() - slope * raw.mean()))
 
+    def stretch(self, raw: NDArray[np.float64]) -> NDArray[np.float64]:
+        return self.slope * raw + self.intercept
+
     def scores(self, raw: NDArray[np.float64], scale: Scale) -> NDArray[np.float64]:
-        return scale.nearest(self.slope * raw + self.intercept)
+        return scale.nearest(self.stretch(raw))

@@ -28,6 +28,9 @@ class TrainingData:
     def train_of(self, prompt_id: str) -> list[Essay]:
         return [essay for essay in self.train if essay.prompt_id == prompt_id]
 
+    def essays_of(self, prompt_id: str) -> list[Essay]:
+        return [*self.train_of(prompt_id), *self.dev_of(prompt_id)]
+
     def dev_of(self, prompt_id: str) -> list[Essay]:
         return [essay for essay in self.dev if essay.prompt_id == prompt_id]
 

@@ -10,9 +10,11 @@ import numpy as np
 from gazelab.domain.errors import file_error, require
 from gazelab.domain.essay import Essay, Prompt, Scale
 from gazelab.domain.features import FEATURES, GazeEssay, feature_named
+from gazelab.domain.progress import Progress, silent
 from gazelab.formats.dataset import read_dataset
 from gazelab.formats.essays import ColumnMapping, infer_scale, of_prompts, read_essays, read_prompt_texts, read_scales
 from gazelab.formats.traits import read_traits
+from gazelab.formats.vector_download import download_glove
 from gazelab.formats.vectors import read_vectors
 from gazelab.scoring.splits import Corpus
 from gazelab.scoring.tokens import tokenize
@@ -35,6 +37,7 @@ class CorpusFiles:
     gaze_features: Sequence[str] | None = None  # keys of FEATURES
     columns: ColumnMapping = field(default_factory=ColumnMapping)  # its `score` is the target, such as a trait
     traits: Path | None = None  # a table, or a folder of them, that holds the target beside the essay ids
+    download_embeddings: bool = False  # fetch GloVe, in place of `embeddings`
 
 
 def load_essays(path: Path, columns: ColumnMapping | None = None) -> list[Essay]:
@@ -45,7 +48,7 @@ def load_essays(path: Path, columns: ColumnMapping | None = None) -> list[Essay]
     return [*study.essays, *study.pool]
 
 
-def load_corpus(files: CorpusFiles, sources: bool = False) -> Corpus:
+def load_corpus(files: CorpusFiles, sources: bool = False, progress: Progress = silent) -> Corpus:
     """The scored essays of the chosen prompts, and the gaze essays of any prompt.
 
     With `sources`, the scored essays of the file's other prompts come too, to learn from.
@@ -61,14 +64,17 @@ def load_corpus(files: CorpusFiles, sources: bool = False) -> Corpus:
     used = dict.fromkeys(essay.prompt_id for essay in (*essays, *(row.essay for row in gaze)))
     prompts, inferred = _load_prompts(files, list(used), known, scales)
     vectors = None
-    if files.embeddings:
+    require(
+        not (files.embeddings and files.download_embeddings), "Give --embeddings or --download-embeddings, not both."
+    )
+    if embeddings := download_glove(progress) if files.download_embeddings else files.embeddings:
         # This only spares memory: a network's vocabulary comes from its training essays alone.
         texts = [
             *(essay.text for essay in essays if essay.prompt_id in targets),
             *(row.essay.displayed_text for row in gaze),
             *(prompt.article for prompt in prompts.values()),
         ]
-        vectors = read_vectors(files.embeddings, {token for text in texts for token in tokenize(text)})
+        vectors = read_vectors(embeddings, {token for text in texts for token in tokenize(text)})
     return Corpus(prompts, targets, tuple(essays), tuple(gaze), vectors, inferred)
 
 

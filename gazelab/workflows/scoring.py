@@ -4,19 +4,46 @@ import hashlib
 import logging
 import os
 import shutil
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import platformdirs
 
 from gazelab.domain.errors import GazelabError, file_error
-from gazelab.domain.progress import Progress, silent
+from gazelab.domain.essay import Essay
+from gazelab.domain.progress import Progress, Step, silent
 from gazelab.formats.atomic import check_folder
-from gazelab.scoring.catalogue import kind_named
+from gazelab.formats.essays import ColumnMapping, read_essay_parts
+from gazelab.scoring.catalogue import FEW_ESSAYS, ScorerKind, kind_named
+from gazelab.scoring.choice import choose_model
+from gazelab.scoring.gaze.predictor import GazePredictor
 from gazelab.scoring.model import MODEL_FILE, Model
+from gazelab.scoring.splits import Corpus
 from gazelab.workflows.corpus import CorpusFiles, load_corpus, load_essays
 
 log = logging.getLogger(__name__)
+
+
+def prepare(files: CorpusFiles, model: str | None, progress: Progress = silent) -> tuple[ScorerKind, Corpus]:
+    """The named model or, with no name, the one that suits the data; and the essays that it may learn from."""
+    kind = kind_named(model) if model else None
+    corpus = load_corpus(files, sources=kind is None or kind.learns_across_prompts, progress=progress)
+    corpus.require_enough()
+    if kind is None:
+        choice = choose_model(corpus)
+        kind = choice.kind
+        log.info("%s Name another with --model.", choice)
+    for id in corpus.targets:
+        essays = corpus.essays_of(id)
+        if len({essay.score for essay in essays}) < 2:
+            raise file_error(files.essays, f"every essay of prompt {id} has the same score: there is nothing to learn.")
+        if id in corpus.inferred and len(essays) < FEW_ESSAYS:
+            log.warning("Prompt %s: %d essays may not span the whole scale. Give it with --scales.", id, len(essays))
+    if corpus.gaze and not kind.learns_gaze:
+        log.warning("The %s model does not use gaze for its scores.", kind.name)
+    return kind, corpus
 
 
 def train(
@@ -29,18 +56,27 @@ def train(
     progress: Progress = silent,
 ) -> None:
     """Train one model for every chosen prompt, and save it in a folder."""
-    kind = kind_named(model or "self-attention")
     check_folder(folder, replaces=MODEL_FILE)
-    corpus = load_corpus(files, sources=kind.learns_across_prompts)
+    kind, corpus = prepare(files, model, progress)
     data = corpus.with_own_dev(seed) if kind.needs_dev else corpus.whole()
     checkpoints = _checkpoints(folder)
     if not resume:
         shutil.rmtree(checkpoints, ignore_errors=True)
     trained = Model.fit(kind.name, data, seed, progress, kind.make(checkpoints))
+    if data.gaze:
+        texts = [essay.text for id in data.targets for essay in data.train_of(id)]
+        trained = replace(trained, gaze_predictor=GazePredictor.fit(data.gaze, texts))
+    trained = replace(trained, notes=(*gaze_notes(corpus), *trained.notes))
     trained.save(folder)
     shutil.rmtree(checkpoints, ignore_errors=True)
-    for note in trained.scorer.notes():
+    for note in trained.notes:
         log.info(note)
+
+
+def gaze_notes(corpus: Corpus) -> list[str]:
+    """What must be said of any model that was given gaze from no real eye."""
+    unreal = sorted({row.source for row in corpus.gaze} & {"simulated", "mouse"})
+    return [f"This model was given {source} gaze, which says nothing about how people read." for source in unreal]
 
 
 def can_resume(folder: Path) -> bool:
@@ -54,12 +90,22 @@ def _checkpoints(folder: Path) -> Path:
     return platformdirs.user_cache_path("gazelab", appauthor=False) / "checkpoints" / name
 
 
-def score(folder: Path, essays: Path) -> pd.DataFrame:
-    """The model's score for each essay of a file or a study."""
-    model, loaded = Model.load(folder), load_essays(essays)
-    for note in model.scorer.notes():
+def score(
+    folder: Path, essays: Path, *, columns: ColumnMapping | None = None, progress: Progress = silent
+) -> pd.DataFrame:
+    """The model's score for each essay of a file or a study. A file is read a part at a time."""
+    model = Model.load(folder)
+    for note in model.notes:
         log.info(note)
-    try:
-        return model.score(loaded)
-    except GazelabError as error:
-        raise file_error(essays, str(error)) from error
+    parts: Iterable[list[Essay]] = [load_essays(essays)] if essays.is_dir() else read_essay_parts(essays, columns)
+    tables: list[pd.DataFrame] = []
+    for part in parts:
+        progress(Step(f"Scored {sum(map(len, tables)):,} essays", 0, 0))
+        try:
+            tables.append(model.score(part))
+        except GazelabError as error:
+            raise file_error(essays, str(error)) from error
+    scores = pd.concat(tables, ignore_index=True)
+    if flagged := int((scores["flags"] != "").sum()):
+        log.warning("%d of %d essays are flagged for a person to read: see the column flags.", flagged, len(scores))
+    return scores

@@ -1,20 +1,27 @@
-"""Commands that train and apply essay scorers."""
+"""Commands that train, apply and evaluate essay scorers."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from gazelab_ui.cli.terminal import Output, Prompts, Scales, listed, progress_bar
 
+if TYPE_CHECKING:
+    from gazelab.workflows.corpus import CorpusFiles
+
 commands = typer.Typer()
 
+_MODELS = "ensemble, kernel, self-attention, co-attention, tap, mtl-tap or mtl-ctap"
+
 Essays = Annotated[Path, typer.Option(help="A table of scored essays, or a study.")]
-ModelName = Annotated[str | None, typer.Option(help="self-attention or co-attention.")]
+ModelName = Annotated[str | None, typer.Option(help=f"{_MODELS}. Otherwise picked to suit the data.")]
 GazePath = Annotated[Path | None, typer.Option(help="A dataset or a study, to learn gaze as a second task.")]
 Articles = Annotated[Path | None, typer.Option(help="A folder of source articles, named <prompt>.txt.")]
-Embeddings = Annotated[Path | None, typer.Option(help="Word vectors: a GloVe or word2vec text file.")]
 Questions = Annotated[Path | None, typer.Option(help="A folder of questions, named <prompt>.txt, to flag copying.")]
+Embeddings = Annotated[Path | None, typer.Option(help="Word vectors: a GloVe or word2vec text file.")]
+Download = Annotated[bool, typer.Option("--download-embeddings", help="Fetch GloVe from Stanford, once.")]
 GazeReaders = Annotated[str | None, typer.Option(help="Only these readers of the --gaze study, such as S01,S02.")]
 GazeFeatures = Annotated[str | None, typer.Option(help="Only these gaze features, of dt,ffd,ir,rc,skip.")]
 Target = Annotated[str | None, typer.Option("--target", "--score-column", help="The column of scores to learn.")]
@@ -22,8 +29,18 @@ Traits = Annotated[Path | None, typer.Option(help="A table, or a folder of them,
 IdColumn = Annotated[str | None, typer.Option(help="The column of essay ids, if it has an unusual name.")]
 PromptColumn = Annotated[str | None, typer.Option(help="The column of prompts, if it has an unusual name.")]
 TextColumn = Annotated[str | None, typer.Option(help="The column of essay texts, if it has an unusual name.")]
-Resume = Annotated[bool, typer.Option("--resume", help="Go on from where this command was stopped.")]
-Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same model.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")]
+
+
+def _corpus_files(options: Mapping[str, Any]) -> "CorpusFiles":
+    """From the options that `train` and `evaluate` share."""
+    from gazelab.formats.essays import ColumnMapping
+    from gazelab.workflows.corpus import CorpusFiles
+
+    as_given = ("essays", "gaze", "articles", "questions", "embeddings", "download_embeddings", "scales", "traits")
+    lists: dict[str, Any] = {name: listed(options[name]) for name in ("prompts", "gaze_readers", "gaze_features")}
+    columns = ColumnMapping(*(options[name] for name in ("id_column", "prompt_column", "text_column", "target")))
+    return CorpusFiles(**{name: options[name] for name in as_given}, **lists, columns=columns)
 
 
 @commands.command()
@@ -34,9 +51,10 @@ def train(
     model: ModelName = None,
     gaze: GazePath = None,
     articles: Articles = None,
-    embeddings: Embeddings = None,
-    scales: Scales = None,
     questions: Questions = None,
+    embeddings: Embeddings = None,
+    download_embeddings: Download = False,
+    scales: Scales = None,
     gaze_readers: GazeReaders = None,
     gaze_features: GazeFeatures = None,
     target: Target = None,
@@ -45,36 +63,69 @@ def train(
     prompt_column: PromptColumn = None,
     text_column: TextColumn = None,
     seed: Seed = 0,
-    resume: Resume = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from where this command was stopped.")] = False,
 ) -> None:
     """Train an essay scorer."""
-    from gazelab.formats.essays import ColumnMapping
-    from gazelab.workflows.corpus import CorpusFiles
+    files = _corpus_files(locals())
     from gazelab.workflows.scoring import train
 
-    files = CorpusFiles(
-        essays,
-        listed(prompts),
-        gaze,
-        articles,
-        embeddings,
-        scales,
-        questions,
-        listed(gaze_readers),
-        listed(gaze_features),
-        ColumnMapping(id_column, prompt_column, text_column, target),
-        traits,
-    )
     with progress_bar() as progress:
         train(files, output, model=model, seed=seed, resume=resume, progress=progress)
     print(f"Saved the model in {output}.")
 
 
 @commands.command()
-def score(model: Path, essays: Path, output: Output) -> None:
-    """Score essays with a trained model."""
+def score(
+    model: Path,
+    essays: Path,
+    output: Output,
+    id_column: IdColumn = None,
+    prompt_column: PromptColumn = None,
+    text_column: TextColumn = None,
+) -> None:
+    """Score essays with a trained model, with an interval for each score and flags on doubtful essays."""
+    from gazelab.formats.essays import ColumnMapping
     from gazelab.formats.table_writer import check_table_path, write_table
     from gazelab.workflows.scoring import score
 
     check_table_path(output)
-    write_table(score(model, essays), output, missing="")
+    with progress_bar() as progress:
+        scores = score(model, essays, columns=ColumnMapping(id_column, prompt_column, text_column), progress=progress)
+    write_table(scores, output, missing="")
+
+
+@commands.command()
+def evaluate(
+    essays: Essays,
+    output: Output,
+    prompts: Prompts = None,
+    model: ModelName = None,
+    gaze: GazePath = None,
+    articles: Articles = None,
+    questions: Questions = None,
+    embeddings: Embeddings = None,
+    download_embeddings: Download = False,
+    scales: Scales = None,
+    gaze_readers: GazeReaders = None,
+    gaze_features: GazeFeatures = None,
+    target: Target = None,
+    traits: Traits = None,
+    id_column: IdColumn = None,
+    prompt_column: PromptColumn = None,
+    text_column: TextColumn = None,
+    seed: Seed = 0,
+    folds: Annotated[Path | None, typer.Option(help="A table of essay_id and fold. Otherwise five are dealt.")] = None,
+    raters: Annotated[str | None, typer.Option(help="The columns of two raters' own scores, such as r1,r2.")] = None,
+    subgroups: Annotated[str | None, typer.Option(help="Columns that name subgroups, such as gender,school.")] = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="Runs at a time. Otherwise one for each core.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="As for train. Finished runs are always kept.")] = False,
+) -> None:
+    """Cross-validate a model and write a report. After a stop, the same command goes on from where it was."""
+    files = _corpus_files(locals())
+    from gazelab.experiments.jobs import LocalCores
+    from gazelab.workflows.evaluate import REPORT_FILE, EvaluationOptions, evaluate
+
+    options = EvaluationOptions(model, folds, seed, listed(raters) or (), listed(subgroups) or ())
+    with progress_bar() as progress:
+        result = evaluate(files, output, options, executor=LocalCores(workers), progress=progress)
+    print(f"{result}\nThe report is {output / REPORT_FILE}.")

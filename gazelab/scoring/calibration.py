@@ -1,0 +1,50 @@
+"""From a prompt's unrounded predictions to scores with intervals, by what held-out essays showed."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gazelab.domain.essay import Scale
+from gazelab.scoring.cut_points import CutPoints
+
+COVERAGE = 0.9  # the share of true scores that intervals should hold
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    scale: Scale
+    gold: NDArray[np.float64]  # of essays whose scores the scorer had not seen
+    raw: NDArray[np.float64]  # its predictions for them
+
+    @cached_property
+    def cut_points(self) -> CutPoints:
+        return CutPoints.fit(self.raw, self.gold)
+
+    @property
+    def scores(self) -> NDArray[np.float64]:
+        """The held-out essays' scores."""
+        return self.round(self.raw)
+
+    @cached_property
+    def half_width(self) -> float:
+        """The split-conformal quantile of the errors. With under nine essays there is none, and any score may be."""
+        errors = np.sort(np.abs(self.gold - self._centres(self.raw)))
+        rank = math.ceil((len(errors) + 1) * COVERAGE)
+        return float(errors[rank - 1]) if rank <= len(errors) else self.scale.span
+
+    def round(self, raw: NDArray[np.float64]) -> NDArray[np.float64]:
+        return self.cut_points.scores(raw, self.scale)
+
+    def interval(self, raw: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The lowest and highest points of the scale within the half width. They always enclose the score."""
+        centres, scores, points = self._centres(raw), self.round(raw), self.scale.points
+        reach = self.half_width + 1e-9
+        low = points[np.searchsorted(points, centres - reach).clip(max=len(points) - 1)]
+        high = points[np.searchsorted(points, centres + reach, side="right") - 1]
+        return np.minimum(low, scores), np.maximum(high, scores)
+
+    def _centres(self, raw: NDArray[np.float64]) -> NDArray[np.float64]:
+        return self.cut_points.stretch(raw).clip(self.scale.minimum, self.scale.maximum)

@@ -1,0 +1,28 @@
+"""Which model suits the data, for a user who names none."""
+
+from dataclasses import dataclass
+
+from gazelab.scoring.catalogue import FEW_ESSAYS, ScorerKind, kind_named
+from gazelab.scoring.splits import Corpus
+
+
+@dataclass(frozen=True)
+class Choice:
+    kind: ScorerKind
+    reason: str
+
+    def __str__(self) -> str:
+        return f"Picked the model {self.kind.name}, as {self.reason}."
+
+
+def choose_model(corpus: Corpus) -> Choice:
+    """The corpus should hold the file's other prompts too, since they decide what few essays can do."""
+    counts = [len(corpus.essays_of(id)) for id in corpus.targets]
+    size = f"{'the prompt has' if len(counts) == 1 else 'the largest prompt has'} {max(counts):,} marked essays"
+    if max(counts) >= FEW_ESSAYS:
+        return Choice(kind_named("ensemble"), f"{size}: enough for all of its members")
+    if corpus.gaze:
+        return Choice(kind_named("ensemble"), f"{size}, which is few, and there is gaze for its network to learn")
+    if len({essay.prompt_id for essay in corpus.essays}) > 1:
+        return Choice(kind_named("mtl-ctap"), f"{size}, which is few, and there are other prompts to learn from")
+    return Choice(kind_named("kernel"), f"{size}, which is few, and there is no other prompt to learn from")
