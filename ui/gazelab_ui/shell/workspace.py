@@ -144,12 +144,17 @@ class Workspace(QObject):
         job.failed.connect(self.failed)
         if then:
             job.succeeded.connect(then)
-        job.ended.connect(lambda: self.jobs.remove(job))
-        job.ended.connect(job.deleteLater)
+        job.ended.connect(partial(self._retire, job))
         job.start()
         self.jobs.append(job)
         self.job_started.emit(job)
         return job
+
+    def _retire(self, job: Job) -> None:
+        self.jobs.remove(job)
+        # Its callbacks may hold the last reference to this workspace, which would then delete the job a second time.
+        job.setParent(None)
+        job.deleteLater()
 
 
 @contextmanager
