@@ -87,11 +87,13 @@ class Host:
             self._tracker.close()
 
     def _collect(self) -> None:
+        assert self._recorder
         try:
-            if self._recorder:
-                self._recorder.collect()
+            self._recorder.collect()
         except Exception as error:
             self._fault = _as_fault(error)
+            with suppress(OSError):
+                self._recorder.write()
 
     def _answer(self, request: Request) -> Reply:
         if self._fault and request.method != Recorder.write.__qualname__:

@@ -137,8 +137,6 @@ def with_entry(session: Session | None, entry: dict[str, Any], folder: Path) -> 
 
 
 def _begun(entry: dict[str, Any], folder: Path) -> Session:
-    if "profile" not in entry:
-        return Session(folder.name, entry["source"], tuple(entry["order"]), Screen(**entry["screen"]))
     profile, under = entry["profile"], entry["conditions"]
     return Session(
         folder.name,
@@ -164,9 +162,8 @@ def _next_attempt(session: Session, entry: dict[str, Any], folder: Path) -> Atte
         trial_index,
         str(entry["essay"]),
         int(entry["pages"]),
-        Screen(**entry["screen"]) if "screen" in entry else session.screen,
+        Screen(**entry["screen"]),
         reread=any(attempt.seen for attempt in earlier),
-        validation=_validation(entry.get("validation")),
     )
 
 
@@ -177,7 +174,7 @@ def _number(saved: Any) -> float | None:
 def _validation(saved: dict[str, Any] | None) -> Validation | None:
     if saved is None:
         return None
-    return Validation(**{**saved, "targets": tuple(TargetError(**target) for target in saved.get("targets", ()))})
+    return Validation(**{**saved, "targets": tuple(TargetError(**target) for target in saved["targets"])})
 
 
 def _changed(attempt: Attempt, entry: dict[str, Any]) -> Attempt:

@@ -190,6 +190,8 @@ class EyeLinkTracker(Tracker):
 
     @_link_errors()
     def close_file(self, variables: Mapping[str, str]) -> None:
+        if self._recording:
+            self.stop_recording(finished=False)
         if not self._trial_id:
             for name, value in variables.items():
                 self._message(f"!V TRIAL_VAR {name} {quote(value, safe='') or '.'}")

@@ -126,7 +126,7 @@ def check_start(
         require(
             _measured(Screen(), monitor, session).measured,
             "A real recording needs the monitor's width and height and the viewing distance, in millimetres. "
-            "Enter them on the Record screen, or give --monitor-mm WIDTH HEIGHT DISTANCE.",
+            "Enter them under Equipment on the Record screen (--monitor-mm on the command line).",
         )
         require(find_spec("pylink") is not None, f"An EyeLink needs the 'eyelink' extra. {install_advice('eyelink')}")
     return session

@@ -172,13 +172,13 @@ class Link:
         self._to_file = self._block_started = self._dropped = False
         self._shift_ms, self.commands = 0, []
         clock = host.folder / "clock"
-        self._time_ms = int(clock.read_text()) + 5000 if clock.exists() else 1_000_000
+        self._time_ms = int(clock.read_text()) + 600_000 if clock.exists() else 1_000_000
 
     def _in(self, *modes):
         assert self._mode != "closed", "a closed link was called, which would send to the network"
-        assert not modes or self._mode in modes, f"called while {self._mode}"
         if self._dropped:
             raise RuntimeError("Link terminated")
+        assert not modes or self._mode in modes, f"called while {self._mode}"
 
     def _log(self, *fields):
         if self._file:

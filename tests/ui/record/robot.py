@@ -1,6 +1,7 @@
 """A reader and an operator who use the real windows, with real keys and clicks."""
 
 import math
+import time
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -49,11 +50,12 @@ class Robot(SessionWindows):
     def show(self, scene):
         super().show(scene)
         self.scenes.append(type(scene))
-        self._acted = False
+        self._acted, self._stuck_s = False, time.monotonic() + 300
         if isinstance(scene, Decision):
             self.messages.append(self.operator.decision.text())
 
     def wait(self, timeout_s):
+        assert time.monotonic() < self._stuck_s, f"stuck at {self.operator.phase.text()}"
         if not self._intents:
             self.act()
         return super().wait(timeout_s)

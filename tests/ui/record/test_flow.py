@@ -26,6 +26,8 @@ def test_a_session_follows_the_papers_steps_and_the_reader_never_sees_an_id(tmp_
         seen.append(readable(robot.reader))
         assert isinstance(robot.operator.view.shown, TrialReview)
         assert not robot.reader.question.save.isEnabled()
+        robot.breathe()
+        assert robot.reader.width() == robot.pixels().width_px
 
     def rest(robot):
         seen.append(readable(robot.reader))
@@ -104,19 +106,21 @@ def test_a_double_tap_on_the_space_bar_does_not_end_a_reading(tmp_path, monkeypa
 
 def test_the_mouse_is_validated_like_an_eye_and_marked_as_a_mouse(tmp_path):
     def follow(robot):
-        if robot.scene.position_px:
-            QTest.mouseMove(robot.reader.canvas, QPoint(*map(round, robot.scene.position_px)))
-        return None if robot.operator.phase.text() == "Drift check" and robot.scene.position_px else AGAIN
+        if isinstance(robot.scene, Decision):  # a busy machine moved the pointer too late
+            robot.press(Key.Key_F3)
+        elif isinstance(robot.scene, Target) and robot.scene.position_px:
+            QTest.mouseMove(robot.reader.windowHandle(), QPoint(*map(round, robot.scene.position_px)))
+        return None if isinstance(robot.scene, Page) else AGAIN
 
     def dwell(robot):
         word = robot.scene.boxes[3]
-        QTest.mouseMove(robot.reader.canvas, QPoint(word.left + 9, word.top + 30))
+        QTest.mouseMove(robot.reader.windowHandle(), QPoint(word.left + 9, word.top + 30))
         trail = robot.operator.view.trail
         return None if len(trail) > 20 and (trail[:, 1] == word.left + 9).all() else AGAIN
 
     quick = Settings(tracker=TrackerSettings(calibration="HV5", pacing_ms=200))
     study = small_study(tmp_path / "study", settings=quick)
-    (trial,) = Robot((Target, follow), (Page, dwell)).run(study, "mouse").trials
+    (trial,) = Robot((Target | Decision | Page, follow), (Page, dwell)).run(study, "mouse").trials
     assert (trial.validation.measured_by, trial.validation.worst_error_deg) == ("samples", 0)
     assert any(isinstance(event, Fixation) for event in trial.files.events())
     words = report(study)

@@ -93,7 +93,6 @@ class OperatorWindow(QWidget):
         reason = row(self.reason, self.override, grow=self.reason)
         lay_out(self, top, self.alert, self.decision, reason, middle, row(*self.buttons.values()), grow=middle)
         self._show_status(Status("Starting", ()))
-        self.resize(1240, 680)
 
     def show_scene(self, scene: Scene) -> None:
         if isinstance(scene, Decision):

@@ -2,8 +2,8 @@
 
 from string import Template
 
-from PySide6.QtCore import QMargins, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from gazelab.domain.intents import Command, Pointer
@@ -18,7 +18,7 @@ _STYLE = Template("""
 QWidget { background: $paper; color: $ink; font-size: 20px; }
 QPlainTextEdit, QComboBox, QPushButton { border: 1px solid #888; border-radius: 6px; padding: 8px; }
 QPushButton { padding: 8px 28px; }
-QPushButton#score { padding: 8px 0; min-width: 58px; }
+QPushButton#score { padding: 8px 0; min-width: 48px; }
 QPushButton:checked { background: $ink; color: $paper; }
 QPushButton:focus, QPlainTextEdit:focus { border-color: $ink; }
 QPushButton:disabled { color: #888; }
@@ -78,7 +78,7 @@ class ReaderWindow(QStackedWidget):
     intended = Signal(object)
     key_pressed = Signal(object)
 
-    def __init__(self, display: DisplaySettings, pointer_is_gaze: bool) -> None:
+    def __init__(self, display: DisplaySettings, size: QSize, pointer_is_gaze: bool) -> None:
         super().__init__()
         self.setWindowTitle("gazelab: reader")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -87,8 +87,11 @@ class ReaderWindow(QStackedWidget):
         self.canvas.setCursor(Qt.CursorShape.CrossCursor if pointer_is_gaze else Qt.CursorShape.BlankCursor)
         for part in (self.canvas, self.briefing, self.question):
             self.addWidget(part)
-        self.briefing.intended.connect(self.intended)
-        self.question.intended.connect(self.intended)
+        self.setMinimumSize(1, 1)  # no form may ever push the window beyond its monitor
+        side, top = max(24, (size.width() - _FORM_WIDTH_PX) // 2), size.height() // 14
+        for form in (self.briefing, self.question):
+            form.setContentsMargins(side, top, side, top)
+            form.intended.connect(self.intended)
         if pointer_is_gaze:
             self.canvas.pointed.connect(self.intended)
 
@@ -104,12 +107,6 @@ class ReaderWindow(QStackedWidget):
         self.setCurrentWidget(self.briefing if isinstance(scene, Briefing) else self.canvas)
         self.setFocus()
         self.repaint()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Lines of text stay short on a wide monitor."""
-        side, top = max(24, (self.width() - _FORM_WIDTH_PX) // 2), self.height() // 14
-        for form in (self.briefing, self.question):
-            form.setContentsMargins(QMargins(side, top, side, top))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.key_pressed.emit(event)

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import asdict, fields, replace
+from functools import partial
 
 import pandas as pd
 from PySide6.QtGui import QGuiApplication
@@ -16,7 +17,6 @@ from gazelab.recording.rig import unfetched
 from gazelab.store.session import Session, read_sessions
 from gazelab.tracker.interface import EYELINK, MOUSE, SIMULATED, Simulation
 from gazelab.workflows.record import check_start, outcome, record
-from gazelab.workflows.study import edit_study
 from gazelab_ui.painting.essay_font import real_family
 from gazelab_ui.painting.essay_pages import typeset
 from gazelab_ui.record.profile_form import ProfileForm
@@ -29,6 +29,7 @@ from gazelab_ui.shell.controls import (
     form,
     heading,
     hint,
+    label,
     lay_out,
     primary_button,
     row,
@@ -61,7 +62,7 @@ class RecordScreen(QWidget):
             for own in fields(MonitorSettings)
         }
         self.profile = ProfileForm(workspace.study.settings.session if workspace.study else SessionSettings())
-        self.display, self.state, self.result = hint(), Banner(), Banner("good")
+        self.display, self.state, self.result = hint(), label(), Banner("good")
         self.start = primary_button("Start session", self._record)
         self.sessions = FrameView("No reader has been recorded yet. Fill in the form to begin.")
         self._lay_out()
@@ -83,9 +84,8 @@ class RecordScreen(QWidget):
             ("Viewing distance", row(distance)),
         )
         cards = card(heading("Reader"), self._who), card(heading("Equipment"), equipment, self.display)
-        fields = scrolling(column(*cards, STRETCH))
-        left = QWidget(minimumWidth=500, maximumWidth=560)
-        left.setLayout(column(fields, self.state, row(self.start), grow=fields))
+        left = scrolling(column(*cards, row(self.start, self.state, grow=self.state), STRETCH))
+        left.setFixedWidth(560)
         right = column(self.result, heading("Sessions"), self.sessions, grow=self.sessions)
         lay_out(self, row(left, right, grow=right))
 
@@ -136,7 +136,7 @@ class RecordScreen(QWidget):
         obstacle = self._obstacle(study, session)
         self.start.setEnabled(not obstacle)
         self.start.setText("Resume session" if session else "Start session")
-        self.state.say(obstacle or ("This id is in use. Resume its session, or type another." if session else ""))
+        self.state.setText(obstacle or ("This id is in use. Resume its session, or type another." if session else ""))
         display, monitors = study.settings.display, QGuiApplication.screens()
         if 0 <= self.monitor.currentIndex() < len(monitors):
             screen = replace(device_pixels(monitors[self.monitor.currentIndex()]), **asdict(self._measurements()))
@@ -145,6 +145,8 @@ class RecordScreen(QWidget):
             self.display.setText(f"{font}{swapped}. {text_size(display, screen)}")
 
     def _obstacle(self, study: Study, session: Session | None) -> str:
+        if not study.essays:
+            return "This study has no essays yet. Add some on the Study screen."
         if not self.reader.text().strip():
             return "Type a new reader's id, or choose a session to resume."
         if session and not session.remaining and not unfetched(session):
@@ -164,20 +166,20 @@ class RecordScreen(QWidget):
             return
         source, simulation = _TRACKERS[self.tracker.currentText()]
         self.result.say("")
+        sizes, reader_id = self._measurements(), self.reader.text().strip()
         with self._workspace.reporting():
-            if (sizes := self._measurements()) != study.settings.monitor:
-                edit_study(study.folder, lambda own: replace(own, settings=replace(own.settings, monitor=sizes)))
             self.windows = SessionWindows(readers_monitor(self.monitor.currentIndex() + 1))
             self.window().hide()  # it shows gold scores, and could change the study under the session
             with closing(self.windows):
                 try:
                     session = record(
                         study.folder,
-                        self.reader.text().strip(),
+                        reader_id,
                         source,
                         typeset,
                         stage=self.windows,
                         profile=self.profile.profile,
+                        monitor=sizes,
                         resume=self._session() is not None,
                         simulation=simulation,
                     )
@@ -185,8 +187,12 @@ class RecordScreen(QWidget):
                     self.window().show()
             self.result.say(outcome(session), "note" if session.remaining or unfetched(session) else "good")
         self.windows = None
-        self._workspace.reload()
+        self._workspace.edit_study("Measure the monitor", partial(_with_monitor, sizes))
         self._workspace.data_changed.emit()
+
+
+def _with_monitor(sizes: MonitorSettings, study: Study) -> Study:
+    return replace(study, settings=replace(study.settings, monitor=sizes))
 
 
 def _state(session: Session) -> str:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gazelab.domain.errors import require
 from gazelab.domain.intents import Command, Intent, TrackerKey, Turn
 from gazelab.domain.page import Page, Screen
-from gazelab.domain.scenes import Decision, News, Scene, Status, Target
+from gazelab.domain.scenes import Alert, Decision, News, Scene, Status, Target
 from gazelab.domain.settings import Settings
 from gazelab.tracker.interface import MOUSE
 from gazelab_ui.record.operator_window import COMMANDS, OperatorWindow
@@ -71,7 +71,7 @@ class SessionWindows(QObject):
         return device_pixels(self._monitor)
 
     def open(self, reader_id: str, source: str, screen: Screen, settings: Settings) -> None:
-        self.reader = ReaderWindow(settings.display, pointer_is_gaze=source == MOUSE)
+        self.reader = ReaderWindow(settings.display, self._monitor.size(), pointer_is_gaze=source == MOUSE)
         self.operator = OperatorWindow(reader_id, source, screen, settings)
         self._windows = self.reader, self.operator
         for window in (self.reader, self.operator):
@@ -80,7 +80,8 @@ class SessionWindows(QObject):
         self._monitor.geometryChanged.connect(self._interrupt)
         self._monitor.destroyed.connect(self._interrupt)
         own = next((other for other in QGuiApplication.screens() if other is not self._monitor), self._monitor)
-        self.operator.move(own.availableGeometry().topLeft())
+        self.operator.setScreen(own)
+        self.operator.setGeometry(own.availableGeometry().adjusted(40, 40, -40, -40))
         self.operator.showMaximized()
         self.reader.setScreen(self._monitor)
         self.reader.setGeometry(self._monitor.geometry())
@@ -128,7 +129,8 @@ class SessionWindows(QObject):
         self._waiting.quit()
 
     def _interrupt(self) -> None:
-        """The monitor was unplugged or changed, so the text is no longer where its boxes say."""
+        if self._windows:
+            self.tell(Alert("The reader's screen was changed or unplugged. Put it back, or stop and then resume."))
         self._intend(Command.PAUSE)
 
     def _bring_up(self, window: QWidget) -> None:
