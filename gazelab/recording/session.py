@@ -1,6 +1,5 @@
 """Run a reader through a study's essays."""
 
-import logging
 import time
 from contextlib import suppress
 
@@ -21,8 +20,6 @@ from gazelab.recording.rig import PLEASE_WAIT, Rig
 from gazelab.store.session import Attempt
 from gazelab.store.session_writer import SessionWriter
 from gazelab.tracker.interface import EYELINK
-
-log = logging.getLogger(__name__)
 
 PRACTICE = 0  # its trial index
 _PRACTICE_TEXT = (
@@ -131,7 +128,6 @@ class SessionRun:
             if warning and warning not in self._warned:
                 self._warned.add(warning)
                 self._desk.stage.tell(Alert(warning))
-                log.warning("%s", warning)
         self._rig.secure(self._writer)
         self._desk.persist(lambda: self._writer.begin_attempt(index, essay.id, pages, screen))
         if self._writer.session.source == EYELINK:

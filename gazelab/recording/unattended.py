@@ -9,7 +9,7 @@ from gazelab.domain.errors import GazelabError
 from gazelab.domain.intents import Command, Intent, Turn
 from gazelab.domain.page import Page, Screen
 from gazelab.domain.reader import Answer
-from gazelab.domain.scenes import Briefing, Decision, News, Question, Scene, Target
+from gazelab.domain.scenes import Alert, Briefing, Decision, News, Question, Scene, Target
 from gazelab.domain.settings import Settings
 from gazelab.domain.study import Study
 
@@ -40,7 +40,8 @@ class Unattended:
             self._words.update((box.id, box.word) for box in scene.boxes)
 
     def tell(self, news: News) -> None:
-        """Nobody is there to hear it."""
+        if isinstance(news, Alert) and news.text:
+            log.warning("%s", news.text)
 
     def breathe(self) -> None:
         """There is no window to keep alive."""

@@ -79,21 +79,23 @@ class SimulatedTracker(Tracker):
         return self.now_ms() - (0 if self._instant else age_ms)
 
     def now_ms(self) -> float:
-        if self._instant:
-            return self._made_ms
-        return self._setup.clock_ms + (time.monotonic() - self._started_s) * 1000 * self._setup.simulation.speed
+        running_ms = (time.monotonic() - self._started_s) * 1000 * self._setup.simulation.speed
+        now_ms = self._made_ms if self._instant else self._setup.clock_ms + running_ms
+        if now_ms >= self._drop_at_ms:
+            raise TrackerFault("The link to the simulated tracker dropped, as was asked for.")
+        return now_ms
 
     def drain(self) -> Batch:
-        if self.now_ms() >= self._drop_at_ms:
-            raise TrackerFault("The link to the simulated tracker dropped, as was asked for.")
-        self._make_until(self._drop_at_ms if self._instant else self.now_ms())
-        return self._take_until(self.now_ms()) if self._looks else self._take_until(math.inf)
+        now_ms = self.now_ms()
+        self._make_until(self._drop_at_ms if self._instant else now_ms)
+        return self._take_until(now_ms if self._looks and not self._instant else math.inf)
 
     def stop_recording(self, finished: bool) -> None:
         """As on a real tracker, the event in progress ends here."""
-        self._make_until(self.now_ms())
-        due = self._take_until(self.now_ms())
-        last_ms = float(due.samples[-1, 0]) if len(due.samples) else self.now_ms() - self._interval_ms
+        now_ms = self.now_ms()
+        self._make_until(now_ms)
+        due = self._take_until(now_ms)
+        last_ms = now_ms - (now_ms - self._made_ms) % self._interval_ms  # the last sample that was due
         begun = [event for event in self._events if event.start_ms <= last_ms]
         cut = [replace(e, end_ms=last_ms, duration_ms=last_ms - e.start_ms + self._interval_ms) for e in begun]
         self._looks, self._samples, self._events = None, [due.samples], [*due.events, *cut]

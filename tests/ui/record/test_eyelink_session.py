@@ -14,7 +14,7 @@ from gazelab.store.session import read_sessions
 from gazelab.workflows import record
 from gazelab.workflows.report import report
 from tests.tracker.pylink_stand_in import StandIn, recorded_lines
-from tests.ui.record.robot import GO_ON, RETRY, STOP, TEXT, Key, Robot, press, small_study
+from tests.ui.record.robot import AGAIN, GO_ON, RETRY, STOP, TEXT, Key, Robot, press, small_study
 
 SETTINGS = Settings(monitor=MonitorSettings(400, 400, 610), tracker=TrackerSettings(address="127.0.0.1"))
 READER = Profile(consent=True, eye="left")
@@ -62,7 +62,7 @@ def test_a_real_recording_comes_through_the_link_unchanged_and_its_file_opens_wi
 
 def test_a_dropped_link_is_reconnected_and_both_files_are_fetched(host, study):
     host.arm("drop")
-    robot = Robot(RETRY, GO_ON)
+    robot = Robot((Page | Decision, lambda robot: AGAIN if isinstance(robot.scene, Page) else None), RETRY, GO_ON)
     (trial,) = robot.run(study, "eyelink", profile=READER).attempts
     assert "link to the EyeLink" in robot.messages[0]
     assert trial.completed and trial.link_gap and len(trial.edf_paths) == 2
