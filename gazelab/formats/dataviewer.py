@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,8 @@ from gazelab.domain.features import FEATURES
 from gazelab.domain.gaze import ESSAY, MISSING, READER, REREAD, SESSION, SOURCE, TRIAL, Gaze
 from gazelab.formats.areas import AREA_HEADERS, SESSION_HEADER, areas_of, require_distinct
 from gazelab.formats.notes import listing
-from gazelab.formats.tables import Column, Table, read_table
+from gazelab.formats.tables import Column, Table, header_key, read_table
+from gazelab.formats.text import require_file
 from gazelab.formats.variables import is_measure
 
 log = logging.getLogger(__name__)
@@ -50,7 +52,11 @@ _WORD_HEADERS = [*_optional(*(header.name for header in AREA_HEADERS)), *_option
 
 def read_report(path: Path) -> Gaze:
     """A fixation report; or an interest-area report, whose measures are then taken as given."""
-    table = read_table(path, [*_TRIAL_HEADERS, *_FIXATION_HEADERS, *_WORD_HEADERS])
+    require_file(path)
+    try:
+        table = read_table(path, [*_TRIAL_HEADERS, *_FIXATION_HEADERS, *_WORD_HEADERS])
+    except GazelabError as error:
+        raise GazelabError(f"{error} It is not a recording (.asc or .edf), so it was read as a report.") from error
     of_fixations = _DURATION in table or (_START in table and _END in table)
     if not of_fixations and not any(feature.column in table for feature in FEATURES):
         raise file_error(
@@ -72,9 +78,12 @@ def read_report(path: Path) -> Gaze:
 
 def read_word_report(path: Path, required: Sequence[str] = ()) -> pd.DataFrame:
     """An interest-area report with its keys and measures as numbers. Other cells stay text."""
-    headers = [header for header in (*_TRIAL_HEADERS, *_WORD_HEADERS) if header.name not in required]
-    # A column that the caller names must not be taken for another under a synonym.
-    headers = [Column(header.name, required=False) for header in headers] if set(required) - {"IA_LABEL"} else headers
+    named = {header_key(name) for name in required}  # these must not be taken for others under a synonym
+    headers = [
+        replace(header, synonyms=tuple(name for name in header.synonyms if header_key(name) not in named))
+        for header in (*_TRIAL_HEADERS, *_WORD_HEADERS)
+        if header_key(header.name) not in named
+    ]
     table = read_table(path, [*map(Column, required), *headers])
     if not any(feature.column in table for feature in FEATURES):
         raise file_error(path, f"it has none of the columns {', '.join(f.column for f in FEATURES)}.")

@@ -14,12 +14,12 @@ class Notes:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._counts: Counter[tuple[str, str]] = Counter()
-        self._places: dict[tuple[str, str], list[object]] = {}
+        self._places: dict[tuple[str, str], list[int]] = {}
 
-    def add(self, cause: str, place: object = None, unit: str = "line") -> None:
+    def add(self, cause: str, place: int | None = None, unit: str = "line") -> None:
         self.add_all(cause, [place], unit)
 
-    def add_all(self, cause: str, places: Iterable[object], unit: str = "line") -> None:
+    def add_all(self, cause: str, places: Iterable[int | None], unit: str = "line") -> None:
         for place in places:
             self._counts[cause, unit] += 1
             shown = self._places.setdefault((cause, unit), [])
@@ -28,7 +28,7 @@ class Notes:
 
     def warn(self) -> None:
         for (cause, unit), places in self._places.items():
-            count, where = self._counts[cause, unit], ", ".join(map(str, places))
+            count, where = self._counts[cause, unit], ", ".join(map(str, sorted(places)))
             if len(places) > 1:
                 where = f", {count:,} {unit}s ({unit}s {where}{', …' * (count > len(places))})"
             elif places:

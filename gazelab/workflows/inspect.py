@@ -13,6 +13,7 @@ from gazelab.formats.asc import RecordingCounts, count_recording, usual_messages
 from gazelab.formats.dataviewer import read_report
 from gazelab.formats.essays import read_essays
 from gazelab.formats.tables import Column, read_table
+from gazelab.formats.text import require_file
 from gazelab.store.session import read_sessions
 from gazelab.store.study import open_study
 from gazelab.workflows.inputs import is_recording, open_recording
@@ -60,11 +61,15 @@ def inspect(path: Path, eye: Eye | None = None) -> Inspection:
             return Inspection(
                 "study", StudyCounts(len(sessions), trials, len(study.essays), len(study.prompts)), warnings
             )
+        require_file(path)
         if _is_report(path):
             gaze = read_report(path)
             counts = ReportCounts(gaze.trials[READER].nunique(), len(gaze.trials), len(gaze.fixations), len(gaze.areas))
             return Inspection("report", counts, warnings)
-        essays = read_essays(path)
+        try:
+            essays = read_essays(path)
+        except GazelabError as error:
+            raise GazelabError(f"{error} It is not a recording or a report, so it was read as essays.") from error
         return Inspection("essays", EssayCounts(len(essays), len({essay.prompt_id for essay in essays})), warnings)
 
 

@@ -123,6 +123,7 @@ def test_refusals_leave_no_output(gazelab, reference, tmp_path):
         ((recording, recording, "--level", "trials"), "is also in"),
         ((recording, "--level", "fixations", "--correct-lines"), "line correction needs"),
         ((recording, "--level", "trials", "--bins"), "Only a report of words"),
+        ((reference / "asc/bino250_multiline_reading/story01.png",), "not a recording"),
         (("absent.asc",), "no such file"),
     ]:
         assert cause in gazelab("report", *arguments, "-o", "out.tsv", status=2).stderr
