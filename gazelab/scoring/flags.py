@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import repeat
 from typing import Self
 
@@ -20,7 +20,8 @@ _REPEATED_SHARE = 0.25
 _COPIED_SHARE = 0.7
 _LENGTH_FACTOR = 2  # how far beyond the shortest and longest 1% of the training essays is far off
 _KEYWORD_SHARE = 0.05  # of the training essays must hold a word for it to mark the topic
-_TOPIC_SHARE = 0.35  # of a typical essay's topic score
+_KEYWORD_RATIO = 15  # and they must use it this many times as often as everyday English does
+_TOPIC_SHARE = 0.25  # of a typical essay's topic score
 
 
 class Flag(StrEnum):
@@ -44,18 +45,15 @@ class Screen:
 
     @classmethod
     def fit(cls, texts: Sequence[str], prompt: Prompt) -> Self:
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
         essays = [words for words in map(bare_words, texts) if words] or [[""]]
         short, long = np.quantile([len(words) for words in essays], [0.01, 0.99]).tolist()
-        holders = Counter(word for words in essays for word in dict.fromkeys(words) if word not in ENGLISH_STOP_WORDS)
-        # One holder is taken off, so that a training essay scores about as an unseen one would.
-        shares = {word: (count - 1) / len(essays) for word, count in holders.items()}
-        keywords = {word: round(share**2, 5) for word, share in shares.items() if share >= _KEYWORD_SHARE}
+        keywords = _keywords(essays)
         scores = [_topic_score(set(words), keywords) for words in essays]
-        lowest = min(_TOPIC_SHARE * np.median(scores), np.quantile(scores, 0.02))
+        rare, uncommon, typical = np.quantile(scores, [0.015, 0.05, 0.5]).tolist()
+        # Using no keyword at all is off topic, unless many of the prompt's own essays use none.
+        lowest = max(min(_TOPIC_SHARE * typical, rare), 1e-9 if uncommon else 0.0)
         source = f"{prompt.question}\n{prompt.article}".strip()
-        return cls(short / _LENGTH_FACTOR, long * _LENGTH_FACTOR, keywords, float(lowest), source)
+        return cls(short / _LENGTH_FACTOR, long * _LENGTH_FACTOR, keywords, lowest, source)
 
     @cached_property
     def _source_runs(self) -> set[tuple[str, ...]]:
@@ -81,6 +79,31 @@ def flag_text(flags: Sequence[Flag]) -> str:
 
 def _runs(words: list[str]) -> set[tuple[str, ...]]:
     return set(zip(*(words[start:] for start in range(_RUN_WORDS)), strict=False))
+
+
+@cache
+def _english_shares() -> Mapping[str, float]:
+    from spellchecker import SpellChecker
+
+    frequency = SpellChecker().word_frequency
+    return {word: count / frequency.total_words for word, count in frequency.dictionary.items()}
+
+
+def _keywords(essays: Sequence[list[str]]) -> dict[str, float]:
+    """The words that mark the topic, each with the share of the other essays that hold it."""
+    english = _english_shares()
+    uses = Counter(word for words in essays for word in words)
+    holders = Counter(word for words in essays for word in dict.fromkeys(words))
+    keywords, total = {}, uses.total()
+    for word, count in holders.items():
+        share = (count - 1) / len(essays)
+        if word in english:
+            is_keyword = share >= _KEYWORD_SHARE and uses[word] / total > _KEYWORD_RATIO * english[word]
+        else:  # a name or a word of another language if most essays hold it, and otherwise a misspelling
+            is_keyword = share > 0.5 and not word[-1].isdigit()
+        if is_keyword:
+            keywords[word] = round(share, 4)
+    return keywords
 
 
 def _topic_score(words: Collection[str], keywords: Mapping[str, float]) -> float:

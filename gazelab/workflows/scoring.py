@@ -20,6 +20,7 @@ from gazelab.scoring.catalogue import FEW_ESSAYS, ScorerKind, kind_named
 from gazelab.scoring.choice import choose_model
 from gazelab.scoring.gaze.predictor import GazePredictor
 from gazelab.scoring.model import MODEL_FILE, Model
+from gazelab.scoring.ranker.scorer import RankerScorer
 from gazelab.scoring.splits import Corpus
 from gazelab.workflows.corpus import CorpusFiles, load_corpus, load_essays
 
@@ -104,7 +105,9 @@ def score(
         try:
             tables.append(model.score(part))
         except GazelabError as error:
-            raise file_error(essays, str(error)) from error
+            can_rank = model.member(RankerScorer) and any(essay.prompt_id not in model.scales for essay in part)
+            advice = " `gazelab rank` can still rank the essays of a new prompt." if can_rank else ""
+            raise file_error(essays, f"{error}{advice}") from error
     scores = pd.concat(tables, ignore_index=True)
     if flagged := int((scores["flags"] != "").sum()):
         log.warning("%d of %d essays are flagged for a person to read: see the column flags.", flagged, len(scores))
