@@ -16,6 +16,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 from PySide6.QtCore import QEventLoop, QTimer
@@ -74,14 +75,20 @@ def each_item(box: QComboBox, items: range) -> list[Times]:
     return [timed(partial(box.setCurrentIndex, index)) for index in items]
 
 
-def open_review(window: MainWindow, folder: Path) -> None:
-    window.workspace.open(folder)
-    window.workspace.go("Review", "Heatmaps")
-    settle(window)
+def time_opening(window: MainWindow, folder: Path) -> None:
+    """The first time in a process, so the libraries that each screen loads are counted."""
+    opened = timed(lambda: (window.workspace.open(folder), settle(window)))
+    show("opening the study", opened)
+    reviewed = timed(lambda: (window.workspace.go("Review", "Heatmaps"), settle(window)))
+    show("then Review, up to a painted heatmap", reviewed)
+
+
+def review_of(window: MainWindow) -> Any:
+    return window.screens["Review"]
 
 
 def time_changes(window: MainWindow) -> None:
-    choices = window.screens["Review"].heatmaps.choices
+    choices = review_of(window).heatmaps.choices
     show("slowest change of essay", *each_item(choices.essay, range(1, choices.essay.count())))
     show("slowest change of feature", *each_item(choices.feature, range(4, -1, -1)))
     readers = choices.readers
@@ -102,13 +109,16 @@ def time_export(window: MainWindow, name: str, click: Callable[[], object], path
     stall = settle(window)
     if not path.exists():
         sys.exit(f"{name} was not written.")
-    show(f"longest stall, {name} ({time.perf_counter() - start:.1f} s)", tuple(map(max, clicked, stall)))
+    show(
+        f"longest stall, {name} ({time.perf_counter() - start:.1f} s)",
+        (max(clicked[0], stall[0]), max(clicked[1], stall[1])),
+    )
 
 
 def time_exports(window: MainWindow, scratch: Path) -> None:
     from gazelab_ui.review.heatmap_page import SaveAllDialog
 
-    review = window.screens["Review"]
+    review = review_of(window)
     time_export(window, "one heatmap as PNG", review.heatmaps.save.click, scratch / "map.png")
     review.heatmaps.save_all.click()
     settle(window)
@@ -127,9 +137,8 @@ def main(folder: Path) -> None:
     window.resize(1920, 1080)
     window.show()
     settle(window)
-    show("first opening, up to a painted heatmap", timed(lambda: open_review(window, folder)))
-    show("opening again, with the libraries loaded", timed(lambda: open_review(window, folder)))
-    binned = window.screens["Review"].heatmaps.binned
+    time_opening(window, folder)
+    binned = review_of(window).heatmaps.binned
     print(
         f"({len(binned.trials())} trials, {len(binned.words.labels):,} words, {len(binned.gaze.fixations):,} fixations)"
     )

@@ -52,9 +52,12 @@ def feature_values(words: pd.DataFrame) -> NDArray[np.float64]:
 def bin_words(words: pd.DataFrame, readers: pd.Series, included: pd.Series) -> pd.DataFrame:
     """The BIN_ columns of an interest-area report. They are missing for rows that are not included."""
     values = np.where(included.to_numpy(bool)[:, None], feature_values(words), np.nan)
-    # Two studies can give one id to a real and a simulated reader.
-    keys = [readers, words[SOURCE].fillna("").map(kind_of)] if SOURCE in words else readers
-    rows_of_reader = readers.groupby(keys, dropna=False).indices.values()
+    groups = pd.factorize(readers)[0]
+    if SOURCE in words:  # two studies can give one id to a real and a simulated reader
+        sources, names = pd.factorize(words[SOURCE].fillna(""))
+        kinds = np.unique([kind_of(name) for name in names], return_inverse=True)[1]
+        groups = groups * len(names) + kinds[sources]
+    rows_of_reader = pd.Series(groups).groupby(groups).indices.values()
 
     def binned(feature: Feature) -> NDArray[np.float64]:
         column = values[:, feature.index]

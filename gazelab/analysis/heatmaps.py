@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ def word_heatmap(readings: Readings, feature: Feature, raw: bool = False) -> Hea
         values,
         legend_title(feature, raw, mean=len(readings.readers) > 1),
         max(round_top(values), 5) if raw else feature.top_bin,
-        details=_details(readings, feature),
+        details=partial(_details, readings, feature),
     )
 
 
@@ -38,7 +39,6 @@ def difference_heatmap(first: Readings, second: Readings, feature: Feature, raw:
     source = pooled_source([first.source, second.source])
     values = (first.means(raw) - second.means(raw))[:, feature.index]
     unit = "share of readers" if feature in _MEANINGS else feature.unit if raw else "bins"
-    details = zip(_details(first, feature), _details(second, feature), values, strict=True)
     return Heatmap(
         f"{first.name}: {feature.title}, A − B",
         marked(f"A: {whose(first)} · B: {whose(second)}", source),
@@ -47,7 +47,7 @@ def difference_heatmap(first: Readings, second: Readings, feature: Feature, raw:
         f"Difference ({unit}): blue where A is higher, orange where B is",
         round_top(np.abs(values), steps=2),
         signed=True,
-        details=tuple(f"A: {a}\n\nB: {b}\n\nA − B ({unit})\t{_shown(value)}" for a, b, value in details),
+        details=partial(_difference_details, first, second, feature, values),
     )
 
 
@@ -88,17 +88,18 @@ def _shown(value: float) -> str:
     return "no data" if math.isnan(value) else f"{round(value, 2):g}"
 
 
-def _details(readings: Readings, feature: Feature) -> tuple[str, ...]:
-    """For each word, a line for each reader's value and bin, and one for their mean."""
-    names, index = list(readings.readers), feature.index
-    raw, bins = readings.raw[:, :, index], readings.bins[:, :, index]
-    if len(names) > 1:
-        names.append("Mean")
-        raw, bins = np.vstack([raw, readings.means(raw=True)[:, index]]), np.vstack([bins, readings.means()[:, index]])
-    header = f"{feature.unit or 'value'}\tbin"
-    return tuple(
-        "\n".join(
-            [f"{word}\t{header}", *map("\t".join, zip(names, map(_shown, own), map(_shown, binned), strict=True))]
-        )
-        for word, own, binned in zip(readings.words, raw.T.tolist(), bins.T.tolist(), strict=True)
+def _details(readings: Readings, feature: Feature, word: int) -> str:
+    """A line for each reader's value and bin, and one for their mean."""
+    cell = word, feature.index
+    rows = list(zip(readings.readers, readings.raw[:, *cell], readings.bins[:, *cell], strict=True))
+    rows += [("Mean", readings.means(raw=True)[cell], readings.means()[cell])] * (len(rows) > 1)
+    lines = (f"{name}\t{_shown(value)}\t{_shown(bin)}" for name, value, bin in rows)
+    return "\n".join([f"{readings.words[word]}\t{feature.unit or 'value'}\tbin", *lines])
+
+
+def _difference_details(
+    first: Readings, second: Readings, feature: Feature, values: NDArray[np.float64], word: int
+) -> str:
+    return (
+        f"A: {_details(first, feature, word)}\n\nB: {_details(second, feature, word)}\n\nA − B\t{_shown(values[word])}"
     )

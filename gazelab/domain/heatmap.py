@@ -1,5 +1,6 @@
 """A heatmap as it is asked for, and as it stands before it is painted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
@@ -71,7 +72,7 @@ class Heatmap:
     legend_title: str
     top: float  # the value that gets the darkest colour; 0 gets the lightest
     signed: bool = False  # a difference, which runs from -top to top
-    details: tuple[str, ...] = ()  # for each word, the lines of tab-separated text shown under the pointer
+    details: Callable[[int], str] | None = None  # for a word, the lines of tab-separated text shown under the pointer
     pages: tuple[DwellPage, ...] = ()  # if there are any, they are painted in place of the words
 
 

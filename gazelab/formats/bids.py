@@ -115,7 +115,10 @@ def write_run(folder: Path, run: Run) -> None:
     if run.events:
         _write_tsv(place / f"{name}_physioevents.tsv.gz", _parsed_table(run.events))
         about = {"Description": "Events as the tracker parsed them, with no cleaning.", "OnsetSource": "timestamp"}
-        _write_json(place / f"{name}_physioevents.json", {**about, "Columns": list(_PARSED_COLUMNS), **_PARSED_COLUMNS})
+        _write_json(
+            place / f"{name}_physioevents.json",
+            {"TaskName": _TASK, **about, "Columns": list(_PARSED_COLUMNS), **_PARSED_COLUMNS},
+        )
 
 
 def _evenly_spaced(samples: Samples, interval_ms: float) -> Samples:

@@ -29,6 +29,18 @@ def spelled(column: pd.Series, spell: Callable[[object], str], missing: str) -> 
     return pa.array(texts, pa.large_binary()).take(codes + 1)  # a missing value has code -1
 
 
+def short_numbers(column: pd.Series, missing: str) -> pa.Array | None:
+    """The column as `number_text` would spell it, if all its numbers are short enough for Arrow to spell alike."""
+    if column.dtype not in (np.float64, np.int64):
+        return None
+    values = column.to_numpy(float) + 0.0  # which turns -0 into 0
+    known = values[~np.isnan(values)]
+    if (np.abs(known) >= 1e8).any() or (known.round(4) != known).any():
+        return None
+    distinct = pa.array(values, from_pandas=True).dictionary_encode()
+    return distinct.dictionary.cast(pa.large_string()).take(distinct.indices).fill_null(missing).cast(pa.large_binary())
+
+
 def joined(parts: Sequence[pa.Array | str]) -> bytes:
     """Row after row, each being its parts end to end. A str is the same in every row."""
     pieces = [pa.scalar(part.encode(), pa.large_binary()) if isinstance(part, str) else part for part in parts]

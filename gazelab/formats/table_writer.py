@@ -12,7 +12,7 @@ import pandas as pd
 
 from gazelab.domain.errors import GazelabError, file_error
 from gazelab.formats.atomic import atomic_file
-from gazelab.formats.cells import chunks, joined, number_text, spelled
+from gazelab.formats.cells import chunks, joined, number_text, short_numbers, spelled
 from gazelab.formats.formulas import guarded
 from gazelab.formats.workbook_writer import write_workbook
 
@@ -82,7 +82,10 @@ def delimited_lines(table: pd.DataFrame, delimiter: str, missing: str, style: Ts
     for _, columns in chunks(table):
         parts = []
         for name, column in columns:
-            parts += [spelled(column, partial(spell, is_label=name.endswith("LABEL")), missing), delimiter]
+            cells = short_numbers(column, missing) or spelled(
+                column, partial(spell, is_label=name.endswith("LABEL")), missing
+            )
+            parts += [cells, delimiter]
         yield joined([*parts[:-1], "\n"])
 
 

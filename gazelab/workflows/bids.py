@@ -41,7 +41,7 @@ def export_bids(
     """
     check_folder(folder)
     progress(Step("Reading the study", 0, 1))
-    binned, codes = open_for_export(study_folder, folder, readers, True, keep_ids)
+    binned, codes = open_for_export(study_folder, readers, True, keep_ids)
     trials, subjects, lacking = binned.trials(), {}, []
     with atomic_folder(folder) as partial:
         for done, trial in enumerate(trials):

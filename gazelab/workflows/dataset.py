@@ -18,8 +18,9 @@ from gazelab.domain.study import Study
 from gazelab.formats.atomic import atomic_file
 from gazelab.formats.dataset import NO_DATA, dataset_table
 from gazelab.formats.table_writer import TsvStyle, check_table_path, staged_table
-from gazelab.store.session import SESSIONS_FOLDER, read_sessions
-from gazelab.store.study import ESSAYS_FILE, POOL_FILE, open_study
+from gazelab.store.overwriting import check_output
+from gazelab.store.session import read_sessions
+from gazelab.store.study import open_study
 from gazelab.workflows.binned import BinnedStudy, bin_study
 from gazelab.workflows.data_card import data_card
 
@@ -53,10 +54,11 @@ def export_dataset(
 ) -> list[Path]:
     """Write the dataset, and beside it the long table, the scores and the data card: all of them, or none."""
     check_table_path(path)
+    check_output(path)
     words_path, scores_path = (path.with_stem(f"{path.stem}-{part}") for part in ("words", "scores"))
     card_path = path.with_name(f"{path.stem}-card.md")
     progress(Step("Measuring the gaze", 0, 4))
-    binned, codes = open_for_export(folder, path, readers, include_reread, keep_ids)
+    binned, codes = open_for_export(folder, readers, include_reread, keep_ids)
     with ExitStack() as files:
         progress(Step("Writing the dataset", 1, 4))
         files.enter_context(staged_table(dataset_table(_mean_bins(binned)), path, NO_DATA, TsvStyle.BARE))
@@ -71,15 +73,10 @@ def export_dataset(
 
 
 def open_for_export(
-    folder: Path, target: Path, readers: Sequence[str] | None, include_reread: bool, keep_ids: bool
+    folder: Path, readers: Sequence[str] | None, include_reread: bool, keep_ids: bool
 ) -> tuple[BinnedStudy, ReaderCodes]:
     """The chosen readers' gaze and codes. The user is told of any code that is not the reader's own id."""
-    study = open_study(folder)
-    if any(
-        target.resolve().is_relative_to((folder / own).resolve()) for own in (ESSAYS_FILE, POOL_FILE, SESSIONS_FOLDER)
-    ):
-        raise file_error(target, "this is part of the study itself. Choose another place.")
-    binned = bin_study(study, readers, include_reread)
+    binned = bin_study(open_study(folder), readers, include_reread)
     # Given out over the whole study, so that a reader has the same code in the export of any subset.
     codes = ReaderCodes([session.reader_id for session in read_sessions(folder)], keep_ids)
     if renamed := [session.reader_id for session in binned.sessions if session.reader_id in codes.renamed]:

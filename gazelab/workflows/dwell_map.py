@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from gazelab.analysis.dwell import dwell_grid, on_first_layout
+from gazelab.analysis.dwell import Dwell
 from gazelab.analysis.heatmaps import round_top, word_heatmap
 from gazelab.domain.errors import require
 from gazelab.domain.essay import Essay
 from gazelab.domain.features import DWELL_TIME
-from gazelab.domain.gaze import EDGES
 from gazelab.domain.heatmap import DwellPage, Heatmap
 from gazelab.workflows.binned import BinnedStudy, BinnedTrial
 
@@ -23,24 +22,23 @@ def smooth_heatmap(binned: BinnedStudy, essay: Essay, readers: Sequence[str]) ->
     trials = [trial for trial in binned.trials(essay, readers) if not trial.left_out]
     if not trials:
         return heatmap
-    layouts = {trial.row: binned.gaze.areas[list(EDGES)].iloc[trial.rows].to_numpy() for trial in trials}
-    trials.sort(key=lambda trial: (not _screenshot(trial, 1), np.isnan(layouts[trial.row]).sum()))
-    gaze, boxes = binned.gaze.only([trial.row for trial in trials]), layouts[trials[0].row]
+    lefts = binned.gaze.areas["left"].to_numpy()
+    trials.sort(key=lambda trial: (not trial.attempt.files.screenshot(1).is_file(), np.isnan(lefts[trial.rows]).sum()))
+    dwell = Dwell.of(binned.gaze, [trial.row for trial in trials])
+    boxes = dwell.boxes_px
     placed = boxes[:, 3] > boxes[:, 1]  # false for a word that was imported with no box
     require(placed.any(), f"A smooth map needs the words' positions, and essay {essay.id} was imported without them.")
     lacking = [trial.reader for trial in trials if _has_measures_only(binned, trial)]
     require(not lacking, f"A smooth map needs fixations, and {', '.join(lacking)} came with word measures only.")
     sigma_px = _SIGMA_LINES * float(np.median(boxes[placed, 3] - boxes[placed, 1]))
-    fixations = on_first_layout(gaze)
-    page_of_word = gaze.areas["page"].to_numpy()[: len(boxes)]
-    shown = gaze.areas["shown"].to_numpy().reshape(len(trials), -1)
+    shown = binned.gaze.areas["shown"].to_numpy()[np.array([trial.rows for trial in trials])]
     screen = trials[0].attempt.screen
     size_px = max(screen.width_px, int(boxes[placed, 2].max())), max(screen.height_px, int(boxes[placed, 3].max()))
     pages = []
-    for page in np.unique(page_of_word).tolist():
-        words = np.flatnonzero(placed & (page_of_word == page))
+    for page in np.unique(dwell.page_of_word).astype(int).tolist():
+        words = np.flatnonzero(placed & (dwell.page_of_word == page))
         if viewers := shown[:, words].any(axis=1).sum():
-            grid = dwell_grid(fixations[fixations["page"] == page], *size_px, sigma_px) / viewers
+            grid = dwell.grid(page, *size_px, sigma_px) / viewers
             pages.append(DwellPage(_screenshot(trials[0], page), *size_px, grid, words, boxes[words]))
     return replace(
         heatmap,

@@ -83,6 +83,12 @@ def test_numbers_are_short_and_whole(tmp_path):
     assert path.read_text(encoding="utf-8") == "a,b\n0.3,0.1\n0,2\n1766650000123,.\n.,1e-05\n"
 
 
+@given(st.lists(st.integers(-(10**12) + 1, 10**12 - 1).map(lambda n: n / 10**4) | st.just(-0.0), min_size=1))
+def test_the_quick_way_spells_numbers_as_the_slow_way_does(values):
+    spelled = cells.short_numbers(pd.Series([*values, np.nan]), ".").to_pylist()
+    assert spelled == [*(cells.number_text(value).encode() for value in values), b"."]
+
+
 @pytest.mark.parametrize("suffix", TABLE_SUFFIXES)
 @pytest.mark.parametrize("rows", [0, 7])
 def test_no_row_is_lost_between_chunks(tmp_path, monkeypatch, suffix, rows):

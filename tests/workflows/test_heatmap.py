@@ -54,7 +54,7 @@ def test_a_heatmap_has_the_chosen_values_and_says_whose(inputs, name, where, cho
 
 def test_a_word_tells_each_readers_values(inputs):
     (made,) = heatmap(inputs / "study", essay="2")
-    assert made.details[2] == "seven\tms\tbin\nR01\tno data\tno data\nR02\t600\t3\nMean\t600\t3"
+    assert made.details(2) == "seven\tms\tbin\nR01\tno data\tno data\nR02\t600\t3\nMean\t600\t3"
 
 
 def test_raw_values_side_by_side_share_one_scale(inputs):

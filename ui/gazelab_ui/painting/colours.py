@@ -7,6 +7,8 @@ from PySide6.QtGui import QColor
 _BLUES = np.array([[255, 255, 255], [214, 230, 246], [160, 198, 232], [98, 160, 212], [38, 106, 178], [10, 54, 122]])
 _ORANGES = np.array([[255, 255, 255], [254, 228, 196], [252, 188, 120], [232, 136, 44], [176, 84, 6], [112, 48, 4]])
 
+CellColours = tuple[QColor, QColor] | None  # background and ink, or None for no data
+
 
 def shades(shares: ArrayLike) -> NDArray[np.uint8]:
     """RGB for shares of the top value: white at 0, darkest blue at 1, and darkest orange at -1."""
@@ -16,9 +18,10 @@ def shades(shares: ArrayLike) -> NDArray[np.uint8]:
     return np.stack(channels, axis=-1).round().astype(np.uint8)
 
 
-def ink_on(background: QColor) -> QColor:
-    """Black or white, whichever has the higher WCAG contrast: at least 4.5 to 1."""
-    red, green, blue = (
-        ((level + 0.055) / 1.055) ** 2.4 for level in (background.redF(), background.greenF(), background.blueF())
-    )
-    return QColor("black" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else "white")
+def cell_colours(shares: NDArray[np.float64]) -> list[CellColours]:
+    """Each share's shade, with black or white ink, whichever has the higher WCAG contrast: at least 4.5 to 1."""
+    rgb = shades(shares)
+    luminance = ((rgb / 255 + 0.055) / 1.055) ** 2.4 @ [0.2126, 0.7152, 0.0722]
+    black, white = QColor("black"), QColor("white")
+    cells = zip(rgb.tolist(), (luminance > 0.179).tolist(), np.isnan(shares).tolist(), strict=True)
+    return [None if missing else (QColor(*shade), black if light else white) for shade, light, missing in cells]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from gazelab.domain.heatmap import DwellPage, Heatmap
 from gazelab_ui.painting.colours import shades
 from gazelab_ui.painting.figure import MARGIN, figure_font, printable
+from gazelab_ui.painting.legend import CENTRED
 
 DEPTH = 0.7  # the text stays black, so the darkest blues would hide it
 _GAP = 12
@@ -22,7 +23,9 @@ class DwellPages:
         for page in heatmap.pages:
             scale = (width - 2 * MARGIN) / page.width_px
             place = QRectF(MARGIN, top, page.width_px * scale, round(page.height_px * scale))
-            self._pictures.append((place, _picture(page, heatmap)))
+            self._pictures.append(
+                (place, _screenshot(page) or _words_in_their_boxes(page, heatmap), _blur(page, heatmap))
+            )
             for word, (left, upper, right, lower) in zip(page.words, (page.boxes_px * scale).tolist(), strict=True):
                 self.boxes[word] = QRectF(MARGIN + left, top + upper, right - left, lower - upper)
             top = round(place.bottom()) + _GAP
@@ -30,24 +33,23 @@ class DwellPages:
 
     def paint(self, painter: QPainter) -> None:
         painter.setPen(QColor("#767676"))
-        for place, picture in self._pictures:
-            # On a screen, drawing alone would skip pixels of a picture this much larger, and break up the letters.
-            size = painter.deviceTransform().mapRect(place).size().toSize()
-            if isinstance(painter.device(), QWidget):
-                picture = picture.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+        for place, screenshot, blur in self._pictures:
+            # A file keeps every pixel. A screen would skip most of them, and break up the letters.
+            on_screen = isinstance(painter.device(), QWidget)
+            size = painter.deviceTransform().mapRect(place).size().toSize() if on_screen else screenshot.size()
+            picture = screenshot.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+            with QPainter(picture) as tint:  # SVG and PDF cannot multiply colours, so that is done here
+                tint.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                tint.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+                tint.drawImage(picture.rect(), blur)
             painter.drawImage(place, picture)
             painter.drawRect(place)
 
 
-def _picture(page: DwellPage, heatmap: Heatmap) -> QImage:
-    picture = _screenshot(page) or _words_in_their_boxes(page, heatmap)
+def _blur(page: DwellPage, heatmap: Heatmap) -> QImage:
     rgb = shades(DEPTH * np.minimum(page.dwell_ms / heatmap.top, 1))
-    blur = QImage(rgb.tobytes(), rgb.shape[1], rgb.shape[0], 3 * rgb.shape[1], QImage.Format.Format_RGB888).copy()
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
-        painter.drawImage(picture.rect(), blur)
-    return picture
+    cells = QImage(rgb.data, rgb.shape[1], rgb.shape[0], 3 * rgb.shape[1], QImage.Format.Format_RGB888)
+    return cells.convertToFormat(QImage.Format.Format_RGB32)
 
 
 def _screenshot(page: DwellPage) -> QImage | None:
@@ -74,6 +76,5 @@ def _words_in_their_boxes(page: DwellPage, heatmap: Heatmap) -> QImage:
         painter.setPen(QColor("black"))
         painter.setFont(figure_font(max(6, round(size_px)), serif=True))
         for word, *box in zip(page.words, left, top, right - left, bottom - top, strict=True):
-            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-            painter.drawText(QRectF(*box), flags, printable(heatmap.words[word]))
+            painter.drawText(QRectF(*box), CENTRED, printable(heatmap.words[word]))
     return picture

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from gazelab.domain.heatmap import Heatmap
-from gazelab_ui.painting.colours import shades
+from gazelab_ui.painting.colours import cell_colours
 from gazelab_ui.painting.dwell_map import DEPTH, DwellPages
 from gazelab_ui.painting.figure import MARGIN, Paragraph, figure_font, printable, write_figure
 from gazelab_ui.painting.legend import Legend, paint_cell
@@ -20,7 +20,7 @@ _PAIR_WIDTH = 960
 class _ColouredWords:
     def __init__(self, heatmap: Heatmap, top: int, width: int) -> None:
         text_px = min(28, max(16, width // 42))
-        self._heatmap, self._font = heatmap, figure_font(text_px, serif=True)
+        self._colours, self._font = cell_colours(heatmap.values / heatmap.top), figure_font(text_px, serif=True)
         metrics = QFontMetricsF(self._font)
         padding, height, pitch = text_px / 3, round(text_px * 1.35), round(text_px * 1.6)
         room = width - 2 * MARGIN - padding
@@ -41,10 +41,8 @@ class _ColouredWords:
 
     def paint(self, painter: QPainter) -> None:
         painter.setFont(self._font)
-        values = self._heatmap.values
-        colours = shades(values / self._heatmap.top).tolist()
-        for label, box, rgb, missing in zip(self._labels, self.boxes, colours, np.isnan(values), strict=True):
-            paint_cell(painter, box, label, None if missing else QColor(*rgb))
+        for box, label, colours in zip(self.boxes, self._labels, self._colours, strict=True):
+            paint_cell(painter, box, label, colours)
 
 
 class _Head:

@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
@@ -21,13 +21,12 @@ class HeatmapView(QAbstractScrollArea):
         self._figure: HeatmapFigure | None = None
         self._marked: int | None = None
         self.setAccessibleName("Heatmap")
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or the text would rewrap as it came
         self.verticalScrollBar().setSingleStep(24)
         self.viewport().setMouseTracking(True)
 
     def show_heatmaps(self, *heatmaps: Heatmap) -> None:
         """With none, the view is emptied."""
-        self.heatmaps, self._marked = heatmaps, None
+        self.heatmaps, self._figure, self._marked = heatmaps, None, None
         self._lay_out()
 
     def mark(self, word: int) -> None:
@@ -47,12 +46,15 @@ class HeatmapView(QAbstractScrollArea):
         for side, heatmap in enumerate(self.heatmaps):
             for word, label in enumerate(heatmap.words):
                 if self.word_box(word, side).adjusted(-1, -2, 1, 2).contains(point):
-                    return heatmap.details[word] if heatmap.details else f"{label}\t{heatmap.values[word]:.3g}"
+                    return heatmap.details(word) if heatmap.details else f"{label}\t{heatmap.values[word]:.3g}"
         return ""
 
     def _lay_out(self) -> None:
-        width = max(_MIN_WIDTH * len(self.heatmaps), self.viewport().width())
-        self._figure = HeatmapFigure(self.heatmaps, width) if self.heatmaps else None
+        # Room is always left for the scroll bar, or the text would wrap anew each time that it came or went.
+        room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width()
+        width = max(_MIN_WIDTH * len(self.heatmaps), room)
+        if self.heatmaps and not (self._figure and self._figure.size.width() == width):
+            self._figure = HeatmapFigure(self.heatmaps, width)
         height = self._figure.size.height() if self._figure else 0
         self.verticalScrollBar().setRange(0, max(0, height - self.viewport().height()))
         self.verticalScrollBar().setPageStep(self.viewport().height())

@@ -5,21 +5,22 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from gazelab.domain.heatmap import Heatmap
-from gazelab_ui.painting.colours import ink_on, shades
+from gazelab_ui.painting.colours import CellColours, cell_colours
 from gazelab_ui.painting.figure import MARGIN, Paragraph, figure_font
 
+CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip)
 _HEIGHT = 24
 
 
-def paint_cell(painter: QPainter, box: QRectF, text: str, colour: QColor | None) -> None:
+def paint_cell(painter: QPainter, box: QRectF, text: str, colour: CellColours) -> None:
     """A word on its colour. With no colour, it has no data: an outline tells it from a zero, even in grey print."""
     if colour is None:
         painter.setPen(QPen(QColor("#767676"), 1, Qt.PenStyle.DashLine))
         painter.drawRect(box)
     else:
-        painter.fillRect(box, colour)
-        painter.setPen(ink_on(colour))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+        painter.fillRect(box, colour[0])
+        painter.setPen(colour[1])
+    painter.drawText(box, CENTRED, text)
 
 
 class Legend:
@@ -34,7 +35,7 @@ class Legend:
         labels = [f"{tick:+g}".replace("-", "−") if signed and tick else f"{tick:g}" for tick in ticks]
         labels[0] = "≤" * bool((known < ticks[0]).any()) + labels[0]
         labels[-1] = "≥" * bool((known > top).any()) + labels[-1]
-        colours: list[QColor | None] = [QColor(*rgb) for rgb in shades(depth * ticks / top).tolist()]
+        colours = cell_colours(depth * ticks / top)
         if len(known) < len(values):
             labels.append("no data")
             colours.append(None)

@@ -18,6 +18,7 @@ class DistributionPlot(pg.PlotWidget):
         super().__init__(enableMenu=False)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.getPlotItem().setContentsMargins(10, 4, 10, 6)
         self.edges: list[pg.InfiniteLine] = []
         self._shown = np.empty(0), DWELL_TIME
         theme_plot(self)

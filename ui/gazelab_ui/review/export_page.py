@@ -52,7 +52,7 @@ class ExportPage(BinnedPage):
         cards = QHBoxLayout()
         cards.setSpacing(controls.GAP_PX)
         for title, text, action in kinds:
-            cards.addWidget(card(heading(title), label(text), STRETCH, row(action)), 1)
+            cards.addWidget(card(heading(title), hint(text), STRETCH, row(action)), 1)
         whose = card(
             heading("Whose data"), row(self.readers, self.summary, grow=self.summary), self.keep_ids, hint(_PRIVACY)
         )

@@ -31,7 +31,7 @@ class ReviewScreen(QWidget):
             "Readers": lambda: self.readers,
             "Export": lambda: self.export,
         }
-        self.tabs = QTabWidget(documentMode=True)
+        self.tabs = QTabWidget()
         for title in self._pages:
             self.tabs.addTab(QWidget(), title)
         self.include_reread = QCheckBox("Use second readings", visible=False)
