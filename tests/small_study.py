@@ -69,7 +69,8 @@ def add_reader(study, reader, trials, source="eyelink", language="", screen=SCRE
             if duration:
                 x, times = box_px * (word + 0.5), np.arange(now, now + duration, 2)
                 samples = np.column_stack([times, *(np.full(len(times), value) for value in (x, 130, 900))])
-                writer.attempt.files.append(samples, [Fixation(now, times[-1], duration, x, 130, 900)])
+                writer.attempt.files.append_samples(samples)
+                writer.attempt.files.append_events([Fixation(now, times[-1], duration, x, 130, 900)])
             now += duration + 20
         if trial.completed:
             writer.reading_ended(now, trial.data_loss)

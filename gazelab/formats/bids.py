@@ -18,6 +18,7 @@ from gazelab.formats.table_writer import TsvStyle, delimited_lines
 BIDS_VERSION = "1.11.1"
 _TASK = "grading"
 _NOT_KNOWN = "n/a"
+_CLOCK_JUMP_MS = 3_600_000  # a longer gap is a clock that was reset, and filling it could exhaust the memory
 
 _SAMPLE_COLUMNS = {
     "timestamp": {"Description": "Time on the tracker's clock.", "Units": "ms"},
@@ -83,7 +84,7 @@ class Run:
     screen: Screen
     eye: str
     validation: Validation | None
-    samples: Samples  # at least two
+    samples: Samples  # at least two, at different times
     events: Sequence[Event]
     showings: Sequence[Showing]
 
@@ -109,7 +110,8 @@ def write_run(folder: Path, run: Run) -> None:
     _write_tsv(place / f"{name}_events.tsv", _showings_table(folder, run))
     _write_json(place / f"{name}_events.json", _events_sidecar(run.screen))
     name += "_recording-eye1"
-    interval_ms = float(np.median(np.diff(run.samples[:, 0])))
+    intervals_ms = np.diff(run.samples[:, 0])
+    interval_ms = float(np.median(intervals_ms[intervals_ms > 0]))
     _write_tsv(place / f"{name}_physio.tsv.gz", pd.DataFrame(_evenly_spaced(run.samples, interval_ms)))
     _write_json(place / f"{name}_physio.json", _samples_sidecar(run, interval_ms))
     if run.events:
@@ -123,7 +125,8 @@ def write_run(folder: Path, run: Run) -> None:
 
 def _evenly_spaced(samples: Samples, interval_ms: float) -> Samples:
     """BIDS tells a sample's time from its row, so each gap in the recording is filled with rows that have no gaze."""
-    steps = np.maximum(np.round(np.diff(samples[:, 0]) / interval_ms), 1).astype(np.int64)
+    gaps_ms = np.diff(samples[:, 0])
+    steps = np.where(gaps_ms > _CLOCK_JUMP_MS, 1, np.maximum(np.round(gaps_ms / interval_ms), 1)).astype(np.int64)
     rows = np.concatenate([[0], steps.cumsum()])
     filled = np.full((rows[-1] + 1, samples.shape[1]), np.nan)
     filled[:, 0] = np.interp(np.arange(len(filled)), rows, samples[:, 0])

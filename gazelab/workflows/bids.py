@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from gazelab.domain.errors import file_error
 from gazelab.domain.events import Samples
 from gazelab.domain.page import Screen
@@ -47,7 +49,7 @@ def export_bids(
         for done, trial in enumerate(trials):
             progress(Step(f"Essay {trial.attempt.essay_id}", done, len(trials)))
             samples = recording_files(trial.attempt).samples()
-            if len(samples) < 2 or samples[0, 0] == samples[-1, 0]:
+            if not (np.diff(samples[:, 0]) > 0).any():
                 lacking.append(trial.reader)
                 continue
             run = _run(binned.study, trial, samples, codes)
