@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
 
 from gazelab_ui.review.report_dialog import ReportDialog
 from gazelab_ui.shell.workspace import Workspace
@@ -24,7 +25,8 @@ def drop(dialog, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    dialog.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *held))
+    QApplication.sendEvent(dialog, QDragEnterEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *held))
+    QApplication.sendEvent(dialog, QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *held))
 
 
 def test_a_dropped_recording_gives_the_report_that_the_command_gives(
@@ -34,9 +36,9 @@ def test_a_dropped_recording_gives_the_report_that_the_command_gives(
     assert not dialog.save.isEnabled()
     drop(dialog, recording, recording)
     qtbot.waitUntil(lambda: not workspace.jobs, timeout=60_000)
-    dialog.start.setCurrentIndex(dialog.start.findText("Target_display"))
+    dialog.inputs.start.setCurrentIndex(dialog.inputs.start.findText("Target_display"))
     dialog.level.setCurrentText("Fixation")
-    dialog.eye.setCurrentText("Left")
+    dialog.inputs.eye.setCurrentText("Left")
     dialog.clean.setChecked(True)
     with qtbot.waitSignal(dialog.accepted, timeout=60_000):
         dialog.write(tmp_path / "window.tsv")
@@ -49,7 +51,7 @@ def test_after_a_refusal_the_dialog_stays_open_to_be_put_right(qtbot, workspace,
     (tmp_path / "gaze.csv").write_text("TRIAL_INDEX,CURRENT_FIX_DURATION,CURRENT_FIX_X,CURRENT_FIX_Y\n1,200,5,5\n")
     (tmp_path / "words.ias").write_text("RECTANGLE 1 0 0 9 9 word\n")
     drop(dialog, tmp_path / "gaze.csv")
-    assert not dialog.eye.isEnabled()
+    assert not dialog.inputs.eye.isEnabled()
     with qtbot.waitSignal(workspace.failed, timeout=60_000) as failure:
         dialog.write(tmp_path / "words.tsv")
     assert "no interest areas" in failure.args[0]
@@ -66,7 +68,7 @@ def test_the_open_study_is_offered_and_can_be_removed(qtbot, workspace, sample):
     workspace.open(sample)
     dialog = ReportDialog(workspace)
     qtbot.addWidget(dialog)
-    assert dialog.inputs == [sample]
-    dialog.files.selectAll()
-    dialog.remove.click()
-    assert dialog.inputs == [] and not dialog.save.isEnabled()
+    assert dialog.inputs.paths == [sample]
+    dialog.inputs.files.selectAll()
+    dialog.inputs.remove.click()
+    assert dialog.inputs.paths == [] and not dialog.save.isEnabled()
