@@ -44,7 +44,8 @@ def ask_score(desk: Desk, question: Question, files: AttemptFiles) -> Answer:
     while True:
         intent, draft = desk.wait(), question.draft
         while isinstance(intent, Draft):
-            intent, draft = desk.wait(0), intent.answer
+            draft = intent.answer
+            intent = desk.wait(0)
         if draft != question.draft:
             question = replace(question, draft=draft)
             with suppress(OSError, GazelabError):  # a full disk is dealt with when the answer is saved

@@ -64,20 +64,18 @@ class Reading:
                 self._rig.call(Recorder.stop, False)
             raise
         self._desk.show(PLEASE_WAIT, "Saving")
+        if not finished:
+            self._gate.expire()
+            self._rig.call(Recorder.stop, False)
+            return None
         ended_ms = self._estimated_now_ms()
         try:
-            return self._heard(self._rig.call(Recorder.stop, finished)) if finished else self._break_off()
+            return self._heard(self._rig.call(Recorder.stop, True))
         except TrackerFault as fault:
-            if not finished:
-                raise
             self._visible = False  # the reader is done, so there is nothing to go back to
             self._after_fault(fault)
             self._desk.stage.tell(Alert(f"{fault} The reading is saved."))
             return ended_ms
-
-    def _break_off(self) -> None:
-        self._rig.call(Recorder.stop, False)
-        self._gate.expire()
 
     def _turn_pages(self) -> bool:
         """True when the reader has finished, and False when the operator wants to calibrate."""

@@ -33,7 +33,7 @@ def append_samples(path: Path, samples: Samples) -> None:
 def read_samples(path: Path) -> Samples:
     """Every whole block. One that a crash cut short can only be the last, and is left out."""
     data = path.read_bytes() if path.exists() else b""
-    blocks = [no_samples()]
+    blocks, end = [no_samples()], 0
     for start, end, checksum in _blocks(data):
         if zlib.crc32(data[start:end]) != checksum:
             log.warning("%s: the samples at byte %d are damaged, and left out. Restore it from a backup.", path, start)
@@ -41,6 +41,8 @@ def read_samples(path: Path) -> Samples:
         zigzag = np.frombuffer(zlib.decompress(data[start:end]), np.uint8).reshape(8, -1).T.copy().view("<i8")
         tenths = ((zigzag >> 1) ^ -(zigzag & 1)).reshape(len(SAMPLE_COLUMNS), -1).T.cumsum(0)
         blocks.append(np.where(tenths == _LOST, np.nan, tenths / 10))
+    if end < len(data):
+        log.warning("%s is cut short at byte %d, so later samples are missing.", path, end)
     return np.concatenate(blocks)
 
 

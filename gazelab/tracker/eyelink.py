@@ -11,6 +11,7 @@ from urllib.parse import quote
 from gazelab.domain.errors import GazelabError
 from gazelab.domain.events import Validation
 from gazelab.domain.extras import import_extra
+from gazelab.domain.scenes import Alert
 from gazelab.domain.version import __version__
 from gazelab.formats.atomic import atomic_file
 from gazelab.tracker.eyelink_data import BOTH, LEFT, RIGHT, drain_link, drift_in, validation_in
@@ -21,6 +22,7 @@ from gazelab.tracker.validation import Point, measure, standard_targets
 _SETTLE_S = 0.1  # the host's parser needs a moment of data before and after the text
 _SILENCE_MS = 3000  # a link with no samples for this long is dead, whatever it says
 _MESSAGE_CHARACTERS = 119
+_ESSENTIAL = ("screen_pixel_coords", "sample_rate", "link_")  # without these, our own data would be wrong
 
 
 def import_pylink() -> Any:
@@ -251,7 +253,12 @@ class EyeLinkTracker(Tracker):
         return result
 
     def _command(self, command: str) -> None:
-        self._require(self._link.sendCommand(command), f"accept '{command}'")
+        """Hosts differ in what they know, so most refusals are shown to the operator and stop nothing."""
+        code = self._link.sendCommand(command)
+        if code and not command.startswith(_ESSENTIAL):
+            self._console.post(Alert(f"The EyeLink's host did not accept '{command}' (code {code})."))
+        else:
+            self._require(code, f"accept '{command}'")
 
     def _message(self, text: str) -> None:
         line = " ".join(text.split()).encode("ascii", "replace").decode()

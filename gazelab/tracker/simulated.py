@@ -132,11 +132,11 @@ class SimulatedTracker(Tracker):
             self._saccade(goal)
             self._pupil += (950 - self._pupil) * 0.05 + self._random.normal(0, 8)
             samples = self._add_samples(look.duration_ms, goal)
-            self._events.append(Fixation(*self._times(samples), *goal.tolist(), round(self._pupil)))
+            self._events.append(Fixation(*self._times(samples), *_point(goal), round(self._pupil)))
 
     def _saccade(self, goal: NDArray[np.float64]) -> None:
         """A tracker sees a blink as a long saccade with the pupil lost in the middle."""
-        ends = [*self._gaze.round(1).tolist(), *goal.tolist()]
+        ends = *_point(self._gaze), *_point(goal)
         amplitude_deg = math.dist(self._gaze, goal) / self._degree_px
         moving_ms = 21 + 2.2 * amplitude_deg
         closed_ms = self._random.uniform(70, 160) if self._random.random() < _BLINK_CHANCE else 0
@@ -146,7 +146,7 @@ class SimulatedTracker(Tracker):
             samples[margin:-margin, 1:] = np.nan, np.nan, 0
             self._events.append(Blink(*self._times(samples[margin:-margin])))
         peak_deg_s = round(1570 * amplitude_deg / moving_ms)
-        self._events.append(Saccade(*self._times(samples), *ends, round(amplitude_deg, 2), peak_deg_s))  # type: ignore[call-arg]
+        self._events.append(Saccade(*self._times(samples), *ends, round(amplitude_deg, 2), peak_deg_s))
 
     def _add_samples(self, duration_ms: float, goal: NDArray[np.float64]) -> Samples:
         """Move to the goal, slowly at each end and fast between."""
@@ -164,6 +164,10 @@ class SimulatedTracker(Tracker):
 
     def _times(self, samples: Samples) -> tuple[float, float, float]:
         return float(samples[0, 0]), float(samples[-1, 0]), len(samples) * self._interval_ms
+
+
+def _point(gaze: NDArray[np.float64]) -> Point:
+    return round(float(gaze[0]), 1), round(float(gaze[1]), 1)
 
 
 def _eye_image() -> CameraImage:

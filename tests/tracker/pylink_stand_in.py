@@ -143,7 +143,7 @@ class StandIn:
         return EyeLinkTracker(self, "stand-in", setup, console)
 
     def arm(self, fault):
-        """One of: unplugged, drop, overflow, empty transfer, short transfer. It happens once."""
+        """One of: unplugged, drop, overflow, empty transfer, short transfer, refuse COMMAND. It happens once."""
         (self.folder / fault).touch()
 
     def fires(self, fault):
@@ -197,7 +197,7 @@ class Link:
         assert name != "calibration_type" or any(c.startswith("screen_pixel_coords") for c in self.commands)
         assert name != "add_file_preamble_text" or self._file
         self.commands.append(command_text)
-        return 0
+        return -1 if self._host.fires(f"refuse {name}") else 0
 
     def sendMessage(self, message_text, offset=0):
         self._in()

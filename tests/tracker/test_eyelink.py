@@ -12,6 +12,7 @@ from gazelab.domain.intents import Pointer
 from gazelab.domain.page import Screen
 from gazelab.domain.settings import TrackerSettings
 from gazelab.recording.gate import judge
+from gazelab.tracker.eyelink import identify
 from gazelab.tracker.eyelink_data import RIGHT, drain_link, validation_in
 from gazelab.tracker.eyelink_display import Callbacks
 from gazelab.tracker.interface import Setup, TrackerFault
@@ -95,6 +96,20 @@ def test_the_host_is_set_up_monocular_at_500_hz_with_the_monitors_measurements(t
         "calibration_type = HV9",
         "saccade_motion_threshold = 0.15",
     } <= set(host.link.commands)
+
+
+def test_a_refused_command_is_shown_and_stops_the_session_only_if_the_data_depend_on_it(tmp_path):
+    host, keyboard = stand_in.StandIn(None, tmp_path), Keyboard()
+    host.arm("refuse saccade_pursuit_fixup")
+    host(SETUP, keyboard).close()
+    assert "saccade_pursuit_fixup" in keyboard.posted[0].text
+    host.arm("refuse sample_rate")
+    with pytest.raises(TrackerFault, match="sample_rate 500"):
+        host(SETUP, Keyboard())
+
+
+def test_a_host_can_be_asked_what_it_is(tmp_path):
+    assert identify(stand_in.StandIn(None, tmp_path), "stand-in") == "EYELINK CL 4.594"
 
 
 def test_the_trackers_own_figures_are_used_but_never_those_left_from_an_earlier_set_up(tmp_path):

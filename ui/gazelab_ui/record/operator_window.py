@@ -57,7 +57,8 @@ class OperatorWindow(QWidget):
         self.setWindowTitle(f"gazelab: recording {reader_id}")
         self._warn_loss = settings.tracker.warn_data_loss
         self.title, self.phase, self.time_left = label("", "title", wrap=False), heading(), label(wrap=False)
-        self.progress = QProgressBar(format="%v of %m saved", maximumWidth=260, minimumWidth=200)
+        self.progress = QProgressBar(format="%v of %m saved")
+        self.progress.setFixedWidth(220)
         self.decision, self.alert = Banner("bad"), Banner("warning", button("Dismiss", lambda: self.alert.say("")))
         self.view, self.targets = GazeView(screen, settings), GazeView(screen, settings)
         self.view.pointed.connect(self.intended)

@@ -43,7 +43,8 @@ class ProfileForm(QWidget):
 
 def ask_profile(reader_id: str, settings: SessionSettings, known: Profile) -> Profile | None:
     """None if the operator cancels."""
-    dialog = QDialog(windowTitle="gazelab", minimumWidth=460)
+    dialog = QDialog()
+    dialog.setMinimumWidth(460)
     own, start = ProfileForm(settings), primary_button("Start session", dialog.accept)
     own.show_profile(known)
     start.setEnabled(known.consent)

@@ -16,7 +16,8 @@ class _Texts(QTabWidget):
     """It takes no keys, so the space bar always reaches the window."""
 
     def __init__(self) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.sections: Sections = ()
 
     def show_sections(self, sections: Sections) -> None:
@@ -24,11 +25,13 @@ class _Texts(QTabWidget):
         if sections == self.sections:
             return  # the reader keeps their place when a break runs out
         self.sections = sections
-        while page := self.widget(0):
+        while old := self.widget(0):
             self.removeTab(0)
-            page.deleteLater()
+            old.deleteLater()
         for title, text in sections:
-            self.addTab(QPlainTextEdit(text, readOnly=True, focusPolicy=Qt.FocusPolicy.NoFocus), title)
+            page = QPlainTextEdit(text, readOnly=True)
+            page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.addTab(page, title)
 
 
 class BriefingForm(QWidget):
@@ -55,19 +58,24 @@ class ScoreForm(QWidget):
         super().__init__()
         self._question: Question | None = None
         self.texts = _Texts()
-        self.scores = QComboBox(placeholderText="Choose", accessibleName="Score", maxVisibleItems=15)
+        self.scores = QComboBox(placeholderText="Choose", maxVisibleItems=15)
+        self.scores.setAccessibleName("Score")
         self.score_buttons = QButtonGroup(self)
         for index in range(_MOST_BUTTONS):
-            self.score_buttons.addButton(QPushButton(checkable=True, objectName="score"), index)
+            own = QPushButton()
+            own.setObjectName("score")
+            own.setCheckable(True)
+            self.score_buttons.addButton(own, index)
         self._why = label()
-        self.justification = QPlainTextEdit(tabChangesFocus=True, accessibleName="Justification")
+        self.justification = QPlainTextEdit(tabChangesFocus=True)
+        self.justification.setAccessibleName("Justification")
         self.save = button("Save", self._submit)
         scale = row(label("Your score", wrap=False), self.scores, *self.score_buttons.buttons())
         layout = column(self.texts, scale, self._why, self.justification, row(STRETCH, self.save))
         layout.setStretchFactor(self.texts, 2)
         layout.setStretchFactor(self.justification, 1)
         self.setLayout(layout)
-        self.score_buttons.idToggled.connect(lambda index, on: on and self.scores.setCurrentIndex(index))
+        self.score_buttons.idToggled.connect(lambda: self.scores.setCurrentIndex(self.score_buttons.checkedId()))
         self.scores.currentIndexChanged.connect(self._edited)
         self.justification.textChanged.connect(self._edited)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.save.click)
@@ -82,7 +90,6 @@ class ScoreForm(QWidget):
         for point in points:
             self.scores.addItem(f"{point:g}", point)
         chosen = points.index(question.draft.score) if question.draft.score in points else -1
-        self.scores.setCurrentIndex(chosen)
         self.scores.setVisible(len(points) > _MOST_BUTTONS)
         self.score_buttons.setExclusive(False)
         for index, own in enumerate(self.score_buttons.buttons()):
@@ -90,6 +97,7 @@ class ScoreForm(QWidget):
             own.setText(self.scores.itemText(index))
             own.setChecked(index == chosen)
         self.score_buttons.setExclusive(True)
+        self.scores.setCurrentIndex(chosen)
         self._why.setText("Why this score?" + " (optional)" * (question.justification == "optional"))
         self.justification.setPlainText(question.draft.justification)
         self.justification.moveCursor(self.justification.textCursor().MoveOperation.End)

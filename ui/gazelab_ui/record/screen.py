@@ -58,8 +58,7 @@ class RecordScreen(QWidget):
         self.tracker.addItems(list(_TRACKERS))
         self.monitor = QComboBox()
         self.sizes = {
-            own.name: QDoubleSpinBox(decimals=0, maximum=5000, suffix=" mm", specialValueText="not measured")
-            for own in fields(MonitorSettings)
+            own.name: QDoubleSpinBox(decimals=0, maximum=5000, suffix=" mm") for own in fields(MonitorSettings)
         }
         self.profile = ProfileForm(workspace.study.settings.session if workspace.study else SessionSettings())
         self.display, self.state, self.result = hint(), label(), Banner("good")
@@ -71,6 +70,7 @@ class RecordScreen(QWidget):
         for box in (self.tracker, self.monitor):
             box.currentIndexChanged.connect(self._show_state)
         for size in self.sizes.values():
+            size.setSpecialValueText("not measured")
             size.valueChanged.connect(self._show_state)
         workspace.watch(self, self._refresh)
 
