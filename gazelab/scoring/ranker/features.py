@@ -66,7 +66,7 @@ class FeatureSpace:
     ngrams: Ngrams
     measures: tuple[tuple[str, str], ...]  # (group, name)
     logarithms: bool
-    centre: NDArray[np.float64]  # taken from each measure, which changes no difference between two essays
+    centre: NDArray[np.float64]  # the training mean of each measure
     factor: NDArray[np.float64]
 
     @classmethod

@@ -53,14 +53,12 @@ class RankerScorer:
                 self._out_of_fold[id] = predicted[[essay.prompt_id == id for essay in part.train]]
         self._notes = self._describe(data, sum(len(part.train) for part in parts))
 
-    def ranker_of(self, prompt_id: str) -> Ranker | None:
-        return next((ranker for ranker in self.rankers if prompt_id in ranker.prompt_ids), None)
+    def ranker_for(self, prompt_id: str) -> Ranker:
+        """The ranker that learned this prompt or, if none did, the one that knows the most words and phrases."""
+        return max(self.rankers, key=lambda ranker: (prompt_id in ranker.prompt_ids, len(ranker.features.ngrams)))
 
     def predict(self, prompt_id: str, texts: Sequence[str]) -> NDArray[np.float64]:
-        ranker = self.ranker_of(prompt_id)
-        if ranker is None:
-            raise KeyError(prompt_id)
-        return ranker.predict(prompt_id, texts)
+        return self.ranker_for(prompt_id).predict(prompt_id, texts)
 
     def out_of_fold(self, prompt_id: str) -> NDArray[np.float64]:
         """Under the paper's settings, which hold nothing out, these are the training essays' own predictions."""

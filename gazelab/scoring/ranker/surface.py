@@ -4,6 +4,7 @@ import re
 import statistics
 import unicodedata
 from collections.abc import Sequence
+from functools import partial
 from importlib.metadata import version
 
 from gazelab.domain.progress import Progress
@@ -12,6 +13,7 @@ from gazelab.scoring.ranker.groups import Group, Measures
 from gazelab.scoring.ranker.text_cache import cached
 
 _CACHE_VERSION = 1  # raise it whenever a measure here or in error_rate.py changes
+_TEXTS_PER_WORKER = 800
 
 _WORD = re.compile(r"@?[^\W_]+(?:'[^\W_]+)?")  # "@" starts the placeholder of an anonymised name
 _SENTENCE_END = re.compile(r"[.!?。！？]+")
@@ -32,9 +34,11 @@ _COHESION = {kind: re.compile(rf"\b(?:{phrases})\b") for kind, phrases in _COHES
 def surface_measures(texts: Sequence[str], language_model: bool, progress: Progress) -> list[Measures]:
     libraries = ["pyspellchecker", "pocketsphinx"] if language_model else ["pyspellchecker"]
     name = "-".join([f"surface-{_CACHE_VERSION}", *(f"{library}-{version(library)}" for library in libraries)])
-    return cached(
-        name, texts, lambda batch: [_measure(text, language_model) for text in batch], "Checking essays", progress
-    )
+    return cached(name, texts, partial(_measure_each, language_model), _TEXTS_PER_WORKER, "Checking essays", progress)
+
+
+def _measure_each(language_model: bool, texts: list[str]) -> list[Measures]:
+    return [_measure(text, language_model) for text in texts]
 
 
 def _measure(text: str, language_model: bool) -> Measures:

@@ -3,7 +3,7 @@
 import functools
 import importlib.util
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -17,6 +17,7 @@ PARSER_ADVICE = f"{install_advice('syntax')} Then run `python -m spacy download 
 MAX_PARSED_CHARACTERS = 20_000  # at a time: the parser's memory grows with the text
 
 _CACHE_VERSION = 1
+_TEXTS_PER_WORKER = 300
 
 
 def has_parser() -> bool:
@@ -27,11 +28,11 @@ def syntax_measures(texts: Sequence[str], progress: Progress) -> list[Measures]:
     name = f"parses-{_CACHE_VERSION}-{PIPELINE}-{version(PIPELINE)}"
     return [
         {Group.TAGS: dict(Counter(tags.split())), Group.RELATIONS: dict(Counter(relations.split()))}
-        for tags, relations, *_ in cached(name, texts, _parse, "Parsing essays", progress)
+        for tags, relations, *_ in cached(name, texts, _parse, _TEXTS_PER_WORKER, "Parsing essays", progress)
     ]
 
 
-def _parse(texts: list[str]) -> Iterator[list[str]]:
+def _parse(texts: list[str]) -> list[list[str]]:
     """Each text's tags and relations, a token at a time."""
     pieces = [
         (plain[start : start + MAX_PARSED_CHARACTERS], index)
@@ -39,10 +40,9 @@ def _parse(texts: list[str]) -> Iterator[list[str]]:
         for start in range(0, len(plain), MAX_PARSED_CHARACTERS)
     ]
     tokens: list[list[tuple[str, str]]] = [[] for _ in texts]
-    for parsed, index in _pipeline().pipe(pieces, as_tuples=True, batch_size=16) if pieces else ():
+    for parsed, index in _pipeline().pipe(pieces, as_tuples=True, batch_size=16):
         tokens[index] += [(token.tag_, token.dep_) for token in parsed]
-    for own in tokens:
-        yield [" ".join(tag for tag, _ in own), " ".join(relation for _, relation in own)]
+    return [[" ".join(tag for tag, _ in own), " ".join(relation for _, relation in own)] for own in tokens]
 
 
 @functools.cache

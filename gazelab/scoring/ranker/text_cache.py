@@ -5,10 +5,12 @@ import json
 import logging
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
+import joblib
 import platformdirs
 
 from gazelab.domain.progress import Progress, Step
@@ -17,31 +19,44 @@ log = logging.getLogger(__name__)
 
 BATCH_TEXTS = 64  # saved together, so a cancelled job keeps nearly all that it did
 _BUSY_TIMEOUT_S = 60
+_MAX_WORKERS = 4  # each holds its own parser, of about 500 MB
 
 
 def cached(
-    name: str, texts: Sequence[str], compute: Callable[[list[str]], Iterable[Any]], label: str, progress: Progress
+    name: str,
+    texts: Sequence[str],
+    compute: Callable[[list[str]], list[Any]],
+    texts_per_worker: int,
+    label: str,
+    progress: Progress,
 ) -> list[Any]:
-    """`compute`'s JSON value for each text. `name` must change whenever `compute` would give other values."""
+    """`compute`'s JSON value for each text. `name` must change whenever `compute` would give other values.
+
+    `texts_per_worker` is how many texts repay starting one more process.
+    """
     cache = _Cache(name)
     values = cache.read(texts)
     missing = [text for text in dict.fromkeys(texts) if text not in values]
-    for start in range(0, len(missing), BATCH_TEXTS):
-        progress(Step(label, start, len(missing)))
-        batch = missing[start : start + BATCH_TEXTS]
-        found = cache.read(batch)  # another job may be working through the same texts
-        batch = [text for text in batch if text not in found]
-        fresh = dict(zip(batch, compute(batch), strict=True))
+    batches = [missing[start : start + BATCH_TEXTS] for start in range(0, len(missing), BATCH_TEXTS)]
+    workers = max(1, min(joblib.cpu_count(), _MAX_WORKERS, len(missing) // texts_per_worker))
+    results = joblib.Parallel(workers, return_as="generator", batch_size=1)(map(joblib.delayed(compute), batches))
+    for done, (batch, result) in enumerate(zip(batches, results, strict=True), 1):
+        fresh = dict(zip(batch, result, strict=True))
         cache.write(fresh)
-        values |= found | fresh
+        values |= fresh
+        progress(Step(label, min(done * BATCH_TEXTS, len(missing)), len(missing)))
     return [values[text] for text in texts]
+
+
+def cache_file(name: str) -> Path:
+    return platformdirs.user_cache_path("gazelab", appauthor=False) / "ranker" / f"{name}.sqlite"
 
 
 class _Cache:
     """One SQLite file. A cache that cannot be used costs time, and never a result."""
 
     def __init__(self, name: str) -> None:
-        self._path = platformdirs.user_cache_path("gazelab", appauthor=False) / "ranker" / f"{name}.sqlite"
+        self._path = cache_file(name)
         self._usable = True
 
     def read(self, texts: Sequence[str]) -> dict[str, Any]:

@@ -1,5 +1,66 @@
 """Commands of the preference ranker."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from gazelab_ui.cli.terminal import Output, progress_bar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
 commands = typer.Typer()
+
+DistributionFile = Annotated[
+    Path | None, typer.Option(help="A table of score and share, to give scores on that distribution.")
+]
+Top = Annotated[int, typer.Option(min=1, help="How many features to list.")]
+SavedToo = Annotated[Path | None, typer.Option("--output", "-o", help="Also save the table here.")]
+
+
+@commands.command()
+def rank(model: Path, essays: Path, output: Output, distribution: DistributionFile = None) -> None:
+    """Rank essays, also of a prompt that has no marked essay."""
+    from gazelab.formats.table_writer import check_table_path, write_table
+    from gazelab.workflows.ranking import rank
+
+    check_table_path(output)
+    with progress_bar() as progress:
+        ranking = rank(model, essays, distribution, progress)
+    write_table(ranking.table, output, missing="")
+    print(ranking.statement)
+
+
+@commands.command()
+def features(model: Path, top: Top = 15, output: SavedToo = None) -> None:
+    """List what a ranker rewards most, shared and for each prompt."""
+    from gazelab.scoring.model import Model
+    from gazelab.workflows.ranking import top_features
+
+    _show(top_features(Model.load(model), top), output)
+
+
+@commands.command()
+def explain(
+    model: Path,
+    essays: Path,
+    essay: Annotated[str, typer.Option(help="The essay's id.")],
+    top: Top = 15,
+    output: SavedToo = None,
+) -> None:
+    """Show what moved one essay's score under a ranker."""
+    from gazelab.scoring.model import Model
+    from gazelab.workflows.ranking import find_essay, reasons
+
+    found = reasons(Model.load(model), find_essay(essays, essay), top)
+    _show(found.effects, output)
+    print(found.summary)
+
+
+def _show(table: "pd.DataFrame", output: Path | None) -> None:
+    from gazelab.formats.table_writer import write_table
+
+    if output:
+        write_table(table.round(6), output, missing="")
+    print(table.to_string(index=False, float_format="{:+.3f}".format))
