@@ -24,6 +24,7 @@ MAX_COLUMNS = 20_000
 _HEADER_ROWS = 50  # how far down a header is looked for
 _DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d+,\d+")
 _WHOLE_WITH_POINT = re.compile(r"\d+[.,]0")
+_SPREADSHEET_ERRORS = frozenset(("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"))
 _MISSING = ("", ".", "na", "n/a", "#n/a", "nan", "null", "none")
 
 
@@ -59,6 +60,9 @@ class Table:
         values = self.text(column)
         if "" in values:
             raise self.error(values.index(""), f"{column} is empty.")
+        if failed := _SPREADSHEET_ERRORS.intersection(values):
+            row = min(map(values.index, failed))
+            raise self.error(row, f"{column} reads {values[row]}, which is a spreadsheet's error and not an id.")
         if values and all(map(_WHOLE_WITH_POINT.fullmatch, values)):
             log.info("%s: %s is read as whole numbers, such as %s.", self.path, column, values[0][:-2])
             return [value[:-2] for value in values]

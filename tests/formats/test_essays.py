@@ -104,6 +104,7 @@ def test_a_second_sheet_of_essays_is_not_dropped_silently(tmp_path, caplog):
         ("id,text,text\n1,a,b\n", "line 1: two columns are named text"),
         ("id,text,score\n1,a,2\nTotal,,2\n", "line 3: the row 'Total' is a summary"),
         ("id,text\n1,a\0b\n", "line 2: there are zero bytes"),
+        ("id,prompt,text\n1,3,a\n2,#N/A,b\n", "line 3: essay_set reads #N/A"),
         ("id,text\n", "no essays"),
         ("\n\n", "empty"),
     ],
