@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from difflib import Iterable, SequenceMatcher
 
 import numpy as np
 from numpy.typing import NDArray
 
 NO_WORD = -1
 _LONGEST_REWORDING = 3  # so many differing words in a row, such as replaced placeholders, still pair off
+
+_Pairs = Iterable[tuple[int, int]]  # an area, and a word that it has letters of
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +48,14 @@ class EssayWords:
             words = [id - first_id for id in ids]
             if min(words) >= 0 and max(words) < len(self._plain) and [self._plain[own] for own in words] == plain:
                 return WordMatch(np.array(words), 1.0)
+        pairs: _Pairs
         if (start := self._text.find(text)) >= 0:
             pairs, agreement = zip(_owners(plain), _owners(self._plain)[start:], strict=False), 1.0
         else:
             pairs, agreement = self._aligned(runs)
         return WordMatch(self._with_punctuation(_one_word_each(pairs, len(labels)), labels, plain), agreement)
 
-    def _aligned(self, runs: list[list[str]]) -> tuple[zip, float]:
+    def _aligned(self, runs: list[list[str]]) -> tuple[_Pairs, float]:
         theirs, ours = ([run for own in side for run in own] for side in (runs, self._runs))
         areas, words = _owners(runs), _owners(self._runs)
         paired_areas, paired_words, same = [], [], 0
@@ -93,7 +96,7 @@ def _owners(items: Sequence[Sequence[str]]) -> list[int]:
     return [index for index, parts in enumerate(items) for _ in parts]
 
 
-def _one_word_each(pairs: zip, count: int) -> list[int]:
+def _one_word_each(pairs: _Pairs, count: int) -> list[int]:
     """An area that spans several words cannot say which of them was looked at."""
     found: list[set[int]] = [set() for _ in range(count)]
     for area, word in pairs:

@@ -144,6 +144,18 @@ def test_the_trackers_file_fills_a_gap_and_edits_stay_on_their_fixations(gazelab
     assert "in the study already" in gazelab("import", study.folder, path).stdout
 
 
+def test_the_files_from_before_and_after_a_reconnection_fill_a_gap_together(gazelab, study, tmp_path):
+    whole, onsets = in_turn(READ), ((1, 5000), (0, 5880), (1, 6200))
+    marks = [lambda writer: writer.edf_opened("GAAAAAAA"), SessionWriter.link_gap, lambda w: w.edf_opened("GBBBBBBB")]
+    record(begin(study), 1, "11", whole[:1], onsets=onsets, marks=marks)
+    first = write_asc(tmp_path / "gaaaaaaa.asc", asc_trial(1, whole[:3], end_ms=5900))
+    later = asc_trial(1, in_turn(READ[4:]), shift_ms=1200, end_ms=7800)
+    gazelab("import", study.folder, first, write_asc(tmp_path / "GBBBBBBB.asc", later))
+    words = reported(gazelab, study.folder)
+    assert words["IA_DWELL_TIME"].tolist() == [*DWELL[:2], 0, *DWELL[3:]]
+    assert words.loc[0, ["READER", "LINK_GAP", "DATA_LOSS"]].tolist() == ["R1", 0, 0]
+
+
 @pytest.mark.parametrize(
     ("trial", "options", "cause"),
     [

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from gazelab.domain.events import Blink, Event, Samples
 from gazelab.domain.gaze import PERIOD_END, PERIOD_START
+from gazelab.recording.quality import Period, sample_loss, visible_periods
 from gazelab.store.imports import write_filling
-from gazelab.store.session import NO_PAGE, Attempt, Session
+from gazelab.store.session import Attempt, Session
 from gazelab.workflows.importing.sources import SourceTrial
 
 _SLACK_MS = 100  # between a message's time in the file and the same moment in the journal
@@ -21,9 +22,12 @@ def _span(trial: SourceTrial) -> Span:
     return trial.number(PERIOD_START), trial.number(PERIOD_END)
 
 
+def _periods(attempt: Attempt) -> list[Period]:
+    return visible_periods(attempt.onsets, attempt.end_ms or 0)
+
+
 def _in_view(attempt: Attempt) -> list[Span]:
-    ends = [*(at_ms for _, at_ms in attempt.onsets[1:]), attempt.end_ms or np.inf]
-    return [(at_ms, end_ms) for (page, at_ms), end_ms in zip(attempt.onsets, ends, strict=False) if page != NO_PAGE]
+    return [(start, end) for _, start, end in _periods(attempt)]
 
 
 def _within(times_ms: NDArray[np.float64], spans: Sequence[Span]) -> NDArray[np.bool_]:
@@ -58,7 +62,7 @@ class Filling:
     def whole(self) -> bool:
         """Whether the files hold all the time that the text was in view."""
         spans = [(start - _SLACK_MS, end + _SLACK_MS) for start, end in map(_span, self.trials)]
-        moments = [np.arange(start, end, _SLACK_MS) for start, end in _in_view(self.attempt) if np.isfinite(end)]
+        moments = [np.arange(start, end, _SLACK_MS) for start, end in _in_view(self.attempt)]
         return bool(moments) and bool(_within(np.concatenate(moments), spans).all())
 
     def write(self) -> None:
@@ -71,8 +75,8 @@ class Filling:
         write_filling(self.attempt, samples, events, round(self._data_loss(samples, events), 4))
 
     def _data_loss(self, samples: Samples, events: Sequence[Event]) -> float:
+        if self.samples:
+            return sample_loss(samples, _periods(self.attempt))[0]
         spans = _in_view(self.attempt)
-        if self.samples and len(seen := samples[_within(samples[:, 0], spans)]):
-            return float(np.isnan(seen[:, 1]).mean())
         blinks = np.array([(own.start_ms, own.duration_ms) for own in events if isinstance(own, Blink)]).reshape(-1, 2)
         return float(blinks[_within(blinks[:, 0], spans), 1].sum() / sum(end - start for start, end in spans))

@@ -103,8 +103,9 @@ class EssayFinder:
     ) -> tuple[str, NDArray[np.int64]]:
         matches = {id: words.match(labels, ids) for id, words in self._words.items() if words.may_hold(runs)}
 
-        def fit(id: str) -> tuple[float, float]:
-            return matches[id].agreement, _coverage(matches[id], self._essays[id])
+        def fit(id: str) -> tuple[float, float, bool]:
+            essay = self._essays[id]
+            return matches[id].agreement, _coverage(matches[id], essay), len(essay.words) == len(labels)
 
         long_enough = len("".join(runs)) >= _FEWEST_LETTERS
         found = [id for id in matches if fit(id)[0] >= _AGREEMENT_ALONE and (long_enough or fit(id)[1] == 1)]

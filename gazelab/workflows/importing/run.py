@@ -15,7 +15,7 @@ from gazelab.domain.progress import Progress, Step, silent
 from gazelab.domain.study import Study
 from gazelab.store.edits import EditLog
 from gazelab.store.imports import is_filled
-from gazelab.store.session import Session, read_session, session_folder, session_lock
+from gazelab.store.session import Session, read_session, read_sessions, session_folder, session_lock
 from gazelab.workflows.edit import correct_study_lines
 from gazelab.workflows.importing.adding import StagedSession, is_imported
 from gazelab.workflows.importing.filling import Filling, recorded_attempt
@@ -36,7 +36,7 @@ def import_files(
     """Each trial that is left out or lacks something is named in a warning. If none can be used, that is an error."""
     if options.reader_id is not None:
         session_folder(study.folder, options.reader_id)
-    trials = source_trials(paths, options, progress)
+    trials = source_trials(paths, read_sessions(study.folder), options, progress)
     readers = list(dict.fromkeys(trial.reader_id for trial in trials))
     _require_distinct(study, readers)
     with ExitStack() as stack:

@@ -16,6 +16,7 @@ from gazelab.domain.events import Blink, Event, Fixation, Saccade
 from gazelab.domain.gaze import PERIOD_END, PERIOD_START, READER, SESSION, TRIAL
 from gazelab.domain.progress import Progress, Step
 from gazelab.formats.tables import header_key
+from gazelab.store.session import Session
 from gazelab.workflows.importing.outcome import ImportOptions
 from gazelab.workflows.inputs import load_gaze
 
@@ -79,11 +80,15 @@ class SourceTrial:
         return events
 
 
-def source_trials(paths: Sequence[Path], options: ImportOptions, progress: Progress) -> list[SourceTrial]:
+def source_trials(
+    paths: Sequence[Path], sessions: Sequence[Session], options: ImportOptions, progress: Progress
+) -> list[SourceTrial]:
+    # A file that the link's failure cut short has no variables, but the journal knows its name.
+    owners = {name: own.reader_id for own in sessions for attempt in own.attempts for name in attempt.edf_names}
     trials: list[SourceTrial] = []
     for done, path in enumerate(dict.fromkeys(paths)):
         progress(Step(f"Reading {path.name}", done, len(paths)))
-        trials += _trials_of(path, options)
+        trials += _trials_of(path, replace(options, reader_id=options.reader_id or owners.get(path.stem.upper())))
     for variable in filter(None, (options.essay_variable, options.score_variable)):
         if not any(trial.variable(variable) for trial in trials):
             known = dict.fromkeys(str(name) for trial in trials for name in trial.facts.dropna().index)
