@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from difflib import Iterable, SequenceMatcher
+from difflib import SequenceMatcher
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,7 +1,7 @@
 """A reader's edits.jsonl: an append-only list of steps, each of which can be undone."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -79,7 +79,11 @@ class EditLog:
 
 
 def _parts(saved: dict[str, Any]) -> dict[str, Any]:
-    readers = {"exclusion": str, "correction": _correction, "by_hand": lambda edits: tuple(map(_hand_edit, edits))}
+    readers: dict[str, Callable[[Any], object]] = {
+        "exclusion": str,
+        "correction": _correction,
+        "by_hand": lambda edits: tuple(map(_hand_edit, edits)),
+    }
     return {name: readers[name](value) for name, value in saved.items()}
 
 

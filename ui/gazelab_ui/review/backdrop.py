@@ -35,7 +35,7 @@ def backdrop(review: TrialReview, page: int) -> tuple[QPixmap, QPointF]:
     pixmap.fill(QColor(LIGHT.window))
     if len(boxes):
         letter_px = ((boxes["right"] - boxes["left"]) / (boxes["label"].str.len() + 1)).median()
-        size_px = min(1.8 * letter_px, 0.8 * (boxes["bottom"] - boxes["top"]).median())
+        size_px = min(1.6 * letter_px, 0.8 * (boxes["bottom"] - boxes["top"]).median())
         with QPainter(pixmap) as painter:
             painter.translate(-bounds.topLeft())
             font = painter.font()

@@ -35,7 +35,7 @@ class InputFields(QObject):
         super().__init__(dialog)
         self._workspace = workspace
         self._asked_for_messages: Path | None = None
-        self.files = QListWidget(accessibleName="Inputs")
+        self.files = controls.named(QListWidget(), "Inputs")
         self.files.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.files.setTextElideMode(Qt.TextElideMode.ElideMiddle)

@@ -22,6 +22,7 @@ from gazelab_ui.shell.controls import (
     hint,
     label,
     lay_out,
+    named,
     row,
     tooltip,
 )
@@ -62,9 +63,10 @@ class QualityPage(QWidget):
         self._cells: dict[tuple[int, int], TrialQuality] = {}
         self._loads = 0
         self.summary = heading()
-        self.figure = QComboBox(accessibleName="Figure shown")
+        self.figure = named(QComboBox(), "Figure shown")
         self.figure.addItems(list(_FIGURES))
-        self.grid = QTableWidget(accessibleName="Readers by essays", tabKeyNavigation=False)
+        self.grid = named(QTableWidget(), "Readers by essays")
+        self.grid.setTabKeyNavigation(False)
         self.grid.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.grid.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

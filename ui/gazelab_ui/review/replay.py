@@ -6,7 +6,7 @@ from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
 from gazelab.workflows.review import TrialReview
-from gazelab_ui.shell.controls import button, column, label, row
+from gazelab_ui.shell.controls import button, column, label, named, row
 from gazelab_ui.shell.theme import theme, theme_plot
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4)
@@ -56,8 +56,10 @@ class Replay(QWidget):
         self.play_button = button("Play", self.toggle)
         self.play_button.setFixedWidth(76)
         self.play_button.setToolTip("Space")
-        self.scrubber = QSlider(Qt.Orientation.Horizontal, accessibleName="Time", singleStep=100, pageStep=1000)
-        self.speed = QComboBox(accessibleName="Speed")
+        self.scrubber = named(QSlider(Qt.Orientation.Horizontal), "Time")
+        self.scrubber.setSingleStep(100)
+        self.scrubber.setPageStep(1000)
+        self.speed = named(QComboBox(), "Speed")
         self.speed.addItems([f"{speed:g}×" for speed in _SPEEDS])
         self.speed.setCurrentIndex(_SPEEDS.index(1))
         self._clock = label(wrap=False)

@@ -47,7 +47,7 @@ class ScanpathView(pg.PlotWidget):
         self._pressed: QPointF | None = None
         self._dragging = self._zoomed = False
         self._box.sigRangeChangedManually.connect(lambda: setattr(self, "_zoomed", True))
-        self._box.sigResized.connect(lambda: self._zoomed or self.fit())
+        self._box.sigResized.connect(lambda: None if self._zoomed else self.fit())
 
     def show_trial(self, review: TrialReview, view: View) -> None:
         """The same trial keeps its page, its zoom and its chosen fixations."""

@@ -39,9 +39,7 @@ class TrialPanel(QWidget):
         super().__init__()
         self._sessions: Sequence[Session] = ()
         self._excluded = False
-        self.reader, self.trial, self.page, self.view = (
-            QComboBox(accessibleName=name, minimumContentsLength=6) for name in ("Reader", "Trial", "Page", "Show")
-        )
+        self.reader, self.trial, self.page, self.view = (QComboBox(minimumContentsLength=6) for _ in range(4))
         for choice in (self.reader, self.trial):
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.view.addItems(list(View))
@@ -125,7 +123,8 @@ class TrialPanel(QWidget):
         if self._excluded:
             self.exclusion_asked.emit("")
             return
-        dialog = QInputDialog(self, labelText="Why is this trial excluded? The reason goes into the reports.")
+        dialog = QInputDialog(self)
+        dialog.setLabelText("Why is this trial excluded? The reason goes into the reports.")
         dialog.setWindowTitle("Exclude the trial")
         dialog.setOkButtonText("Exclude")
         dialog.textValueSelected.connect(lambda reason: self.exclusion_asked.emit(reason or " "))
