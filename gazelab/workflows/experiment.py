@@ -9,6 +9,7 @@ from pathlib import Path
 from gazelab.domain.errors import GazelabError, file_error, require
 from gazelab.domain.features import GazeEssay
 from gazelab.domain.progress import Progress, silent
+from gazelab.domain.sources import REAL, kind_of
 from gazelab.experiments.catalogue import experiment_named
 from gazelab.experiments.findings import Findings
 from gazelab.experiments.jobs import Executor, run_jobs
@@ -86,7 +87,7 @@ def _reader_gaze(
 
 
 def _marked(findings: Findings, corpus: Corpus) -> Findings:
-    kinds = sorted({row.source for row in corpus.gaze} & {"simulated", "mouse"})
+    kinds = sorted({kind_of(row.source) for row in corpus.gaze} - {REAL})
     caveats = tuple(f"This is {kind.upper()} gaze: the figures say nothing about real readers." for kind in kinds)
     plots = tuple(replace(plot, title="\n".join([plot.title, *caveats])) for plot in findings.plots)
     return replace(findings, plots=plots, notes=findings.notes + caveats)

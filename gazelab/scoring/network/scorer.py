@@ -12,6 +12,7 @@ from gazelab.domain.errors import require
 from gazelab.domain.features import FEATURES
 from gazelab.domain.fingerprint import fingerprint
 from gazelab.domain.progress import Epoch, Progress
+from gazelab.domain.sources import REAL, kind_of
 from gazelab.scoring.network.devices import repeatable
 from gazelab.scoring.network.history import TYPICAL_EPOCHS, History
 from gazelab.scoring.network.settings import NetworkSettings
@@ -88,7 +89,7 @@ def _gaze_note(data: TrainingData, prompt_id: str) -> str:
     rows = gaze_for(data, prompt_id)
     if not rows:
         return f"Prompt {prompt_id} was trained without gaze."
-    kinds = "".join(f"{source} " for source in sorted({row.source for row in rows} & {"simulated", "mouse"}))
+    kinds = "".join(f"{source} " for source in sorted({kind_of(row.source) for row in rows} - {REAL}))
     whose = "its" if rows[0].essay.prompt_id == prompt_id else "other prompts'"
     missing = np.isnan(np.vstack([row.bins for row in rows])).all(0)
     learned = ", ".join(feature.title.lower() for feature, lacks in zip(FEATURES, missing, strict=True) if not lacks)

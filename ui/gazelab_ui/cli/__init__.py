@@ -10,13 +10,25 @@ from collections.abc import Sequence
 import typer
 
 from gazelab.domain.errors import GazelabError, describe
-from gazelab_ui.cli import analysis, editing, experiments, export, figures, general, ranking, recording, scoring, study
+from gazelab_ui.cli import (
+    analysis,
+    editing,
+    experiments,
+    export,
+    figures,
+    general,
+    prediction,
+    ranking,
+    recording,
+    scoring,
+    study,
+)
 from gazelab_ui.cli.overwriting import guarded
 from gazelab_ui.cli.terminal import show_notices
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(general.start)
-for group in (general, study, recording, editing, analysis, export, figures, scoring, ranking, experiments):
+for group in (general, study, recording, editing, analysis, export, figures, scoring, prediction, ranking, experiments):
     for command in group.commands.registered_commands:
         command.callback = command.callback and guarded(command.callback)
     app.add_typer(group.commands)

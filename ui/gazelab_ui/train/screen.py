@@ -1,63 +1,72 @@
-"""Train a scorer on the study, and score essays with it."""
+"""Train a scorer, see how well it agrees with the markers, and score essays with it."""
 
 from functools import partial
 from pathlib import Path
 
-import pandas as pd
-from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from gazelab.domain.progress import Progress
-from gazelab.formats.table_writer import write_table
-from gazelab.scoring.catalogue import KINDS
-from gazelab.workflows.corpus import CorpusFiles
-from gazelab.workflows.scoring import score, train
+from gazelab.workflows.model_summary import ModelSummary, summarise
 from gazelab_ui.shell import controls
-from gazelab_ui.shell.controls import TABLES, button, row
-from gazelab_ui.shell.frame_view import FrameView
+from gazelab_ui.shell.controls import EmptyState, button, column, label, primary_button, row, tooltip
 from gazelab_ui.shell.workspace import Workspace
+from gazelab_ui.train.agreement_page import AgreementPage
+from gazelab_ui.train.model_process import ModelProcess
+from gazelab_ui.train.scoring_page import ScoringPage
+from gazelab_ui.train.training_page import TrainingPage
 
 
-def _score_to_file(model: Path, essays: Path, output: Path, progress: Progress) -> pd.DataFrame:
-    scores = score(model, essays)
-    write_table(scores, output, missing="")
-    return scores
+def _summary(model: ModelProcess, progress: Progress) -> ModelSummary:
+    return model.call(summarise)
 
 
 class TrainScreen(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.model, self.scores = QComboBox(), FrameView()
-        self.model.addItems([kind.name for kind in KINDS])
-        self.with_gaze = QCheckBox("Learn the study's gaze too")
-        self.with_gaze.setChecked(True)
-        layout = QVBoxLayout(self)
-        layout.addLayout(
-            row(
-                self.model,
-                self.with_gaze,
-                button("Train…", self._train),
-                button("Score essays…", self._score),
-            )
-        )
-        layout.addWidget(self.scores)
+        self._model: ModelProcess | None = None
+        self._gates: list[QStackedWidget] = []
+        self.training, self.agreement = TrainingPage(workspace), AgreementPage()
+        self.scoring = ScoringPage(workspace, lambda: self.training.form.gaze_source)
+        self.training.trained.connect(self.open_model)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.addTab(self.training, "Training")
+        self.tabs.addTab(self._once_a_model_is_open(self.agreement), "Agreement")
+        self.tabs.addTab(self._once_a_model_is_open(self.scoring), "Scoring")
+        self._name, corner = label("No model is open.", "hint", wrap=False), QWidget()
+        corner.setLayout(row(self._name, button("Open a model…", self._choose_model, "link")))
+        corner.setContentsMargins(0, 0, controls.MARGIN_PX, 0)
+        self.tabs.setCornerWidget(corner)
+        self.setLayout(column(self.tabs))
 
-    def _train(self) -> None:
-        study = self._workspace.study
-        if study and (folder := controls.choose_output(self, "Name the model's folder", "model")):
-            files = CorpusFiles(study.folder, gaze=study.folder if self.with_gaze.isChecked() else None)
-            self._workspace.run(
-                "Training", partial(train, files, folder, model=self.model.currentText()), own_process=True
-            )
+    def open_model(self, folder: Path) -> None:
+        model = ModelProcess(folder)
+        self.destroyed.connect(lambda: model.close())
+        job = self._workspace.run("Opening the model", partial(_summary, model), partial(self._show_model, model))
+        job.failed.connect(lambda _: model.close())
 
-    def _score(self) -> None:
-        model = controls.choose_folder(self, "Choose a model")
-        essays = model and controls.choose_file(self, "Choose a table of essays")
-        output = essays and controls.choose_output(self, "Save the scores", "scores.csv", TABLES)
-        if model and essays and output:
-            self._workspace.run(
-                "Scoring",
-                partial(_score_to_file, model, essays, output),
-                self.scores.show_frame,
-                own_process=True,
-            )
+    def _choose_model(self) -> None:
+        if folder := controls.choose_folder(self, "Choose a model's folder"):
+            self.open_model(folder)
+
+    def _show_model(self, model: ModelProcess, summary: ModelSummary) -> None:
+        if self._model:
+            self._model.close()
+        self._model = model
+        self._name.setText(f"{model.folder.name[:40]} ({summary.name})")
+        self._name.setToolTip(tooltip(str(model.folder)))
+        self.agreement.show_summary(summary)
+        self.scoring.show_model(model, [own.prompt_id for own in summary.prompts])
+        for gate in self._gates:
+            gate.setCurrentIndex(1)
+        if self.tabs.currentWidget() is self.training:
+            self.tabs.setCurrentIndex(1)
+
+    def _once_a_model_is_open(self, page: QWidget) -> QWidget:
+        train = primary_button("Train a model", lambda: self.tabs.setCurrentWidget(self.training))
+        advice = "Train one, or open the folder of a model that was trained before."
+        gate = QStackedWidget()
+        gate.addWidget(EmptyState("No model is open", advice, train, button("Open a model…", self._choose_model)))
+        gate.addWidget(page)
+        self._gates.append(gate)
+        return gate

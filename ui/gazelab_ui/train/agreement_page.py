@@ -1,0 +1,42 @@
+"""How the model agreed with the markers, prompt by prompt."""
+
+import pandas as pd
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from gazelab.workflows.model_summary import Confusion, ModelSummary
+from gazelab_ui.shell.controls import card, column, heading, hint, lay_out, row
+from gazelab_ui.shell.frame_view import FrameView
+from gazelab_ui.train.confusion import ConfusionView
+
+_CAUTION = (
+    "These essays were held out of training, but the model's cut points, and a network's epoch, were chosen on them. "
+    "For figures to publish, use Evaluate."
+)
+
+
+class AgreementPage(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._confusions: tuple[Confusion, ...] = ()
+        self.prompts, self.matrix, self._title = FrameView(), ConfusionView(), heading()
+        self.notes = QPlainTextEdit(readOnly=True, accessibleName="How it was trained")
+        self.prompts.row_chosen.connect(self._show_prompt)
+        left = QWidget()
+        left.setLayout(column(self.prompts, hint(_CAUTION), heading("How it was trained"), self.notes))
+        left.setFixedWidth(430)
+        right = card(self._title, self.matrix, grow=self.matrix)
+        both = row(left, right, grow=right)
+        lay_out(self, both, grow=both)
+
+    def show_summary(self, summary: ModelSummary) -> None:
+        self._confusions = summary.prompts
+        rows = [(own.prompt_id, own.essays, own.qwk, own.exact) for own in summary.prompts]
+        table = pd.DataFrame(rows, columns=["Prompt", "Essays", "QWK", "Exact"])
+        self.prompts.show_frame(table, {"QWK": ".3f", "Exact": ".0%"})
+        self.notes.setPlainText("\n\n".join(summary.notes))
+        self.prompts.choose_row(0)
+
+    def _show_prompt(self, index: int) -> None:
+        confusion = self._confusions[index]
+        self._title.setText(f"Prompt {confusion.prompt_id}: {confusion.essays:,} held-out essays")
+        self.matrix.show_confusion(confusion)

@@ -1,0 +1,127 @@
+"""What to train, and on what."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
+
+from gazelab.domain.errors import GazelabError, require
+from gazelab.domain.features import FEATURES
+from gazelab.formats.essays import ColumnMapping
+from gazelab.formats.vector_download import download_glove
+from gazelab.scoring.catalogue import KINDS
+from gazelab.workflows.corpus import CorpusFiles
+from gazelab_ui.shell import controls
+from gazelab_ui.shell.controls import STRETCH, PathPicker, button, column, form, heading, hint
+from gazelab_ui.shell.workspace import Workspace
+
+_AUTOMATIC = "Picks the model that suits the amount of data."
+
+
+def _items(field: QLineEdit) -> list[str] | None:
+    return [item.strip() for item in field.text().split(",") if item.strip()] or None
+
+
+class TrainingForm(QWidget):
+    folder_changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.essays = PathPicker(controls.choose_file, "Choose a table of scored essays")
+        self.prompts = QLineEdit(placeholderText="All, or such as 3,4")
+        self.model, self._about = QComboBox(), hint(_AUTOMATIC)
+        self.model.addItem("Automatic", None)
+        for kind in KINDS:
+            self.model.addItem(kind.name, kind.name)
+        self.model.currentIndexChanged.connect(lambda i: self._about.setText(KINDS[i - 1].summary if i else _AUTOMATIC))
+        self.output = PathPicker(partial(controls.choose_output, suggestion="model"), "Name the model's folder")
+
+        self.with_gaze = QCheckBox("Learn gaze too")
+        self.gaze = PathPicker(controls.choose_file, "Choose a gaze dataset")
+        self.readers = QLineEdit(placeholderText="All, or such as R01,R02")
+        self.features = {feature.key: QCheckBox(feature.title) for feature in FEATURES}
+        grid, gaze_options = QGridLayout(), QWidget()
+        for index, box in enumerate(self.features.values()):
+            box.setChecked(True)
+            grid.addWidget(box, *divmod(index, 2))
+        gaze_options.setLayout(column(form(("Gaze", self.gaze), ("Readers", self.readers)), grid))
+        gaze_options.hide()
+        self.with_gaze.toggled.connect(gaze_options.setVisible)
+
+        self.articles = PathPicker(controls.choose_folder, "Choose the source articles", "A folder of <prompt>.txt")
+        self.vectors = PathPicker(controls.choose_file, "Choose word vectors", "Learned from the essays")
+        self.scales = PathPicker(controls.choose_file, "Choose a table of scales", "The study's, or inferred")
+        self.target = QLineEdit(placeholderText="Found by its usual names")
+        self.seed = QSpinBox(maximum=999_999)
+        essentials = form(("Essays", self.essays), ("Prompts", self.prompts), ("Save as", self.output))
+        essentials.addRow("Model", self.model)
+        optional = form(
+            ("Articles", self.articles),
+            ("Word vectors", self.vectors),
+            ("", controls.row(button("Download GloVe from Stanford…", self._download, "link"))),
+            ("Scales", self.scales),
+            ("Score column", self.target),
+            ("Seed", self.seed),
+        )
+        self.setLayout(
+            column(essentials, self._about, self.with_gaze, gaze_options, heading("Optional"), optional, STRETCH)
+        )
+        self._study_folder: Path | None = None
+        self.essays.changed.connect(self._suggest_folder)
+        self.output.changed.connect(self.folder_changed)
+        workspace.watch(self, self._follow_study)
+
+    @property
+    def model_name(self) -> str | None:
+        return self.model.currentData()
+
+    @property
+    def folder(self) -> Path | None:
+        """Where the model goes: beside its essays, unless another place is named."""
+        source = self.essays.path or self._study_folder
+        beside = source and source.absolute().parent / f"{source.stem}-model"
+        named = self.output.path
+        return beside.parent / named if beside and named else named or beside
+
+    @property
+    def gaze_source(self) -> Path | None:
+        return self.gaze.path or self._study_folder
+
+    def files(self) -> CorpusFiles:
+        essays, with_gaze = self.essays.path or self._study_folder, self.with_gaze.isChecked()
+        if essays is None:
+            raise GazelabError("Choose a table of scored essays, or open a study.")
+        features = [key for key, box in self.features.items() if box.isChecked()]
+        require(not with_gaze or self.gaze_source is not None, "Choose a gaze dataset, or untick Learn gaze too.")
+        require(not with_gaze or bool(features), "Tick at least one gaze feature, or untick Learn gaze too.")
+        return CorpusFiles(
+            essays,
+            prompts=_items(self.prompts),
+            gaze=self.gaze_source if with_gaze else None,
+            articles=self.articles.path,
+            embeddings=self.vectors.path,
+            scales=self.scales.path,
+            gaze_readers=_items(self.readers) if with_gaze else None,
+            gaze_features=features if with_gaze else None,
+            columns=ColumnMapping(score=self.target.text().strip() or None),
+        )
+
+    def _follow_study(self) -> None:
+        folder = self._workspace.study.folder if self._workspace.study else None
+        self.essays.edit.setPlaceholderText("The open study" if folder else "A table of scored essays")
+        self.gaze.edit.setPlaceholderText("The open study" if folder else "A gaze dataset")
+        if folder != self._study_folder and not self.gaze.path:
+            self.with_gaze.setChecked(bool(folder and any(folder.glob("sessions/*/"))))
+        self._study_folder = folder
+        self._suggest_folder()
+
+    def _suggest_folder(self) -> None:
+        self.output.edit.setPlaceholderText(self.folder.name if self.folder else "The model's folder")
+        self.folder_changed.emit()
+
+    def _download(self) -> None:
+        detail = "This fetches about 860 MB from nlp.stanford.edu, once."
+        if controls.confirm(self, "Download the GloVe word vectors?", detail, "Download"):
+            self._workspace.run("Downloading GloVe", download_glove, self.vectors.set_path)
