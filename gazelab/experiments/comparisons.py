@@ -42,7 +42,7 @@ def paired_bootstrap(first: pd.DataFrame, second: pd.DataFrame, column: str = "s
         for _, run in fold.sort_values("essay_id").groupby("seed"):
             ours, theirs = (weighted_qwk(run["gold"], run[column + side], shares) for side in ("_first", "_second"))
             differences.append(ours - theirs)
-    means = pd.DataFrame(differences).mean()  # passes over the runs in which QWK is undefined
+    means = pd.DataFrame(np.array(differences)).mean()  # passes over the runs in which QWK is undefined
     return Difference(means[0], *means[1:].quantile([0.025, 0.975]))
 
 

@@ -22,6 +22,7 @@ from gazelab.scoring.network.devices import best_device
 from gazelab.scoring.network.history import EpochResult, History
 from gazelab.scoring.network.initial_weights import initialise
 from gazelab.scoring.network.layers import GazeNetwork
+from gazelab.scoring.network.optimizer import RMSprop
 from gazelab.scoring.network.settings import NetworkSettings
 from gazelab.scoring.network.trained import TrainedNetwork
 from gazelab.scoring.scorer import TrainingData, gold_scores
@@ -85,9 +86,7 @@ class Training:
         initialise(average, vocabulary, data.vectors, self.texts, self.targets)
         self.network = copy.deepcopy(average).to(best_device())
         average.to(best_device())
-        self.optimizer = torch.optim.RMSprop(
-            self.network.parameters(), settings.learning_rate, alpha=settings.rmsprop_decay, eps=1e-7
-        )
+        self.optimizer = RMSprop(self.network, settings)
         self.seed = seed
 
     def run_epoch(self, epoch: int) -> float:
@@ -103,7 +102,7 @@ class Training:
         for rows in np.array_split(random.permutation(count), steps):
             batch = collate([self.texts[row] for row in rows], device)
             loss = batch_loss(self.network, batch, article, self.targets[rows].to(device), gaze_weights)
-            self.optimizer.zero_grad()
+            self.network.zero_grad()
             loss.backward()
             self.optimizer.step()
             for mean, current in zip(self.model.network.parameters(), self.network.parameters(), strict=True):
@@ -113,18 +112,17 @@ class Training:
 
     def state(self) -> dict[str, Tensor]:
         """All that changes in training, by name."""
-        moments = self.optimizer.state_dict()["state"]
         return {
             **self.network.state_dict(prefix="current/"),
             **self.model.network.state_dict(prefix="average/"),
-            **{f"optimizer/{index}/{name}": value for index, own in moments.items() for name, value in own.items()},
+            **{f"optimizer/{name}": value for name, value in self.optimizer.mean_squares.items()},
         }
 
     def restore(self, state: Mapping[str, Tensor]) -> None:
         self.network.load_state_dict(_under("current/", state))
         self.model.network.load_state_dict(_under("average/", state))
-        moments = {index: _under(f"optimizer/{index}/", state) for index, _ in enumerate(self.network.parameters())}
-        self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": moments})
+        for name, value in _under("optimizer/", state).items():
+            self.optimizer.mean_squares[name].copy_(value)
 
 
 def _under(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -10,6 +10,7 @@ from gazelab.domain.features import GazeEssay
 from gazelab.domain.progress import silent
 from gazelab.domain.vectors import WordVectors
 from gazelab.scoring.network.batches import collate
+from gazelab.scoring.network.devices import repeatable
 from gazelab.scoring.network.history import EpochResult, History
 from gazelab.scoring.network.scorer import NetworkScorer
 from gazelab.scoring.network.settings import NetworkSettings
@@ -156,6 +157,14 @@ def test_a_checkpoint_of_another_seed_or_a_damaged_one_is_not_used(data, tmp_pat
     checkpoint.write_bytes(checkpoint.read_bytes()[:-100])
     assert predictions(fitted(data, checkpoints=tmp_path)) == predictions(fitted(data))
     assert "damaged" in caplog.text
+
+
+def test_training_takes_the_very_steps_of_torchs_rmsprop(data):
+    ours, theirs = (Training(data, "1", replace(SMALL, min_steps_per_epoch=12), 0) for _ in range(2))
+    theirs.optimizer = torch.optim.RMSprop(theirs.network.parameters(), 0.001, alpha=0.9, eps=1e-7)
+    with repeatable():
+        assert ours.run_epoch(1) == theirs.run_epoch(1)
+    assert all(map(torch.equal, ours.network.parameters(), theirs.network.parameters()))
 
 
 def test_training_stops_after_four_epochs_without_a_real_gain():
