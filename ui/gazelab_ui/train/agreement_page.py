@@ -10,7 +10,7 @@ from gazelab_ui.train.confusion import ConfusionView
 
 _CAUTION = (
     "These essays were held out of training, but the model's cut points, and a network's epoch, were chosen on them. "
-    "For figures to publish, use Evaluate."
+    "For figures to publish, use the Evaluation tab."
 )
 
 

@@ -6,11 +6,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from gazelab.domain.progress import Progress
+from gazelab.workflows.corpus import CorpusFiles
 from gazelab.workflows.model_summary import ModelSummary, summarise
 from gazelab_ui.shell import controls
 from gazelab_ui.shell.controls import EmptyState, button, column, label, primary_button, row, tooltip
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.agreement_page import AgreementPage
+from gazelab_ui.train.evaluation_panel import EvaluationPanel
 from gazelab_ui.train.model_process import ModelProcess
 from gazelab_ui.train.scoring_page import ScoringPage
 from gazelab_ui.train.training_page import TrainingPage
@@ -33,6 +35,8 @@ class TrainScreen(QWidget):
         self.tabs.addTab(self.training, "Training")
         self.tabs.addTab(self._once_a_model_is_open(self.agreement), "Agreement")
         self.tabs.addTab(self._once_a_model_is_open(self.scoring), "Scoring")
+        self.evaluation = EvaluationPanel(workspace, self._choices)
+        self.tabs.addTab(self.evaluation, "Evaluation")
         self._name, corner = label("No model is open.", "hint", wrap=False), QWidget()
         corner.setLayout(row(self._name, button("Open a model…", self._choose_model, "link")))
         corner.setContentsMargins(0, 0, controls.MARGIN_PX, 0)
@@ -44,6 +48,11 @@ class TrainScreen(QWidget):
         self.destroyed.connect(lambda: model.close())
         job = self._workspace.run("Opening the model", partial(_summary, model), partial(self._show_model, model))
         job.failed.connect(lambda _: model.close())
+
+    def _choices(self) -> tuple[CorpusFiles, str | None] | None:
+        with self._workspace.reporting():
+            return self.training.form.files(), self.training.form.model_name
+        return None
 
     def _choose_model(self) -> None:
         if folder := controls.choose_folder(self, "Choose a model's folder"):
