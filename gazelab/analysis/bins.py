@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gazelab.domain.features import DWELL_TIME, FEATURES, FIRST_FIXATION, REGRESSION, RUN_COUNT, SKIP, Feature
-from gazelab.domain.gaze import MISSING, SOURCE
+from gazelab.domain.gaze import MISSING, SESSION, SOURCE, TRIAL
 from gazelab.domain.sources import kind_of
 
 EDGE_NAMES = ("μ − σ", "μ − σ/2", "μ + σ/2", "μ + σ")
@@ -40,12 +40,18 @@ def feature_values(words: pd.DataFrame) -> NDArray[np.float64]:
     if MISSING in words:
         has_data = has_data & (words[MISSING].isna() | words[MISSING].isin(["", "."])).to_numpy()
     fixated = (given[[f.column for f in (DWELL_TIME, FIRST_FIXATION, RUN_COUNT)]] > 0).any(axis=1).to_numpy()
+    keys = [name for name in (SESSION, TRIAL) if name in words]
+    trial = words.groupby(keys, dropna=False).ngroup().to_numpy() if keys else np.zeros(len(words), np.int64)
     values = np.full(given.shape, np.nan)
-    for index, feature in enumerate(FEATURES):
-        if feature.column in words:
-            cells = given[feature.column].to_numpy()
-            implied = np.isnan(cells) & (~fixated | (feature is REGRESSION))
-            values[has_data, index] = np.where(implied, float(feature is SKIP), cells)[has_data]
+    for feature in (feature for feature in FEATURES if feature.column in words):
+        cells = given[feature.column].to_numpy()
+        if feature is REGRESSION and SOURCE not in words:  # Data Viewer's empty cell is no regression
+            cells = np.nan_to_num(cells)
+        # A trial imported without this feature must not get zeros for its unfixated words: they would drag means down.
+        lacking = (np.bincount(trial, fixated) > 0) & (np.bincount(trial, np.isfinite(cells)) == 0)
+        known = has_data & ~lacking[trial]
+        implied = np.isnan(cells) & (~fixated | (feature is REGRESSION))
+        values[known, feature.index] = np.where(implied, float(feature is SKIP), cells)[known]
     return values
 
 

@@ -33,7 +33,11 @@ def smooth_heatmap(binned: BinnedStudy, essay: Essay, readers: Sequence[str]) ->
     sigma_px = _SIGMA_LINES * float(np.median(boxes[placed, 3] - boxes[placed, 1]))
     shown = binned.gaze.areas["shown"].to_numpy()[np.array([trial.rows for trial in trials])]
     screen = trials[0].attempt.screen
-    size_px = max(screen.width_px, int(boxes[placed, 2].max())), max(screen.height_px, int(boxes[placed, 3].max()))
+    # An imported trial's screen may be a guess, and smaller than its text.
+    size_px = (
+        max(screen.width_px, int(boxes[placed, 2].max() + sigma_px)),
+        max(screen.height_px, int(boxes[placed, 3].max())),
+    )
     pages = []
     for page in np.unique(dwell.page_of_word).astype(int).tolist():
         words = np.flatnonzero(placed & (dwell.page_of_word == page))

@@ -25,6 +25,8 @@ from gazelab.store.study import open_study
 from gazelab.workflows.binned import BinnedStudy, chosen_sessions
 from gazelab.workflows.bins import add_bins
 from gazelab.workflows.dwell_map import smooth_heatmap
+from gazelab.workflows.inputs import is_recording
+from gazelab.workflows.report import report
 
 _FOLDER_NOTE = "ABOUT-THESE-HEATMAPS.txt"
 _LISTED = 30  # choices named in an error
@@ -44,10 +46,12 @@ def heatmap(
         heatmaps = study_heatmaps(binned, _read_essay(binned, id), choice)
     elif choice.smooth:
         raise file_error(path, "a smooth map needs a study, which has the fixations and the screenshots.")
+    elif is_recording(path):
+        heatmaps = _of_report(path, report(path), essay, trial, choice)
     elif GAZE_COLUMNS[0] in read_table(path, [Column(GAZE_COLUMNS[0], required=False)]):
         heatmaps = _of_dataset(path, essay, choice)
     else:
-        heatmaps = _of_report(path, essay, trial, choice)
+        heatmaps = _of_report(path, read_word_report(path, required=["IA_LABEL"]), essay, trial, choice)
     if any(np.isnan(own.values).all() for own in heatmaps):
         causes = "Its trials may be unread, excluded, over the data-loss limit, or second readings (--include-reread)"
         raise file_error(path, f"these readers have no gaze data for that text. {causes}.")
@@ -144,8 +148,9 @@ def _of_readings(readings: Callable[[int, Panel], Readings], choice: HeatmapChoi
     return on_one_scale(*heatmaps) if len(choice.features) == 1 else heatmaps
 
 
-def _of_report(path: Path, essay: str | None, trial: int | None, choice: HeatmapChoice) -> Heatmaps:
-    words = read_word_report(path, required=["IA_LABEL"])
+def _of_report(
+    path: Path, words: pd.DataFrame, essay: str | None, trial: int | None, choice: HeatmapChoice
+) -> Heatmaps:
     for feature in choice.features:
         if feature.column not in words:
             raise file_error(path, f"there is no column {feature.column}, which {feature.title.lower()} needs.")

@@ -87,6 +87,20 @@ def test_a_report_of_first_fixations_alone_has_unfixated_words_in_bin_0():
     assert add_bins(words)["BIN_FFD"].tolist() == [1, 0, 4]
 
 
+def test_a_feature_that_a_trial_was_imported_without_is_missing_on_its_unfixated_words_too():
+    words = pd.DataFrame(
+        {
+            "READER": "A",
+            "GAZE_SOURCE": "imported",
+            "TRIAL_INDEX": [1, 1, 2, 2],
+            "IA_DWELL_TIME": [100, 0, 300, 0],
+            "IA_RUN_COUNT": [NAN, NAN, 2, NAN],
+            "IA_REGRESSION_OUT": [NAN, NAN, 1, NAN],
+        }
+    )
+    assert_array_equal(add_bins(words)[["BIN_RC", "BIN_IR"]].T, [[NAN, NAN, 2, 0], [NAN, NAN, 1, 0]])
+
+
 def test_a_real_and_a_simulated_reader_with_one_id_are_binned_apart():
     sources = ["eyelink", "eyelink", "simulated", "simulated"]
     words = pd.DataFrame({"READER": "A", "GAZE_SOURCE": sources, "IA_DWELL_TIME": [100, 300, 1000, 3000]})

@@ -52,6 +52,13 @@ def test_a_heatmap_has_the_chosen_values_and_says_whose(inputs, name, where, cho
     assert made.subtitle == subtitle
 
 
+def test_a_recording_is_drawn_with_its_own_interest_areas(reference):
+    recording = reference / "asc/mono1000_sentences_ias/results/001/001.asc"
+    (made,) = heatmap(recording, trial=2, choice=HeatmapChoice(raw=True))
+    rows = report(recording).query("TRIAL_INDEX == 2")
+    assert (made.words, made.values.tolist()) == (tuple(rows["IA_LABEL"]), rows["IA_DWELL_TIME"].tolist())
+
+
 def test_a_word_tells_each_readers_values(inputs):
     (made,) = heatmap(inputs / "study", essay="2")
     assert made.details(2) == "seven\tms\tbin\nR01\tno data\tno data\nR02\t600\t3\nMean\t600\t3"

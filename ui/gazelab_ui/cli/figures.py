@@ -18,7 +18,7 @@ _COMPARE, _WHOLE_STUDY = "Comparing", "The whole study"
 
 @commands.command()
 def heatmap(
-    input: Annotated[Path, typer.Argument(help="A study, an interest-area report or a dataset.")],
+    input: Annotated[Path, typer.Argument(help="A study, an interest-area report, a dataset or a recording.")],
     output: Output,
     essay: Annotated[str | None, typer.Option(help="The essay's id.")] = None,
     trial: Annotated[int | None, typer.Option(help="The trial's number.")] = None,
