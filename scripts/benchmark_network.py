@@ -112,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--whole-epoch", action="store_true", help="time every padded batch, which takes minutes")
     whole = parser.parse_args().whole_epoch
-    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
     torch.set_num_threads(1)
     files = find_files(Path(os.environ["GAZELAB_REFERENCE"]))
     corpus = load_corpus(files.corpus)

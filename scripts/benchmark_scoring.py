@@ -1,58 +1,61 @@
-"""Essays scored in a second of one core, and memory over 100,000 of them, for both networks.
+"""Essays that each network scores in a second of one core, with intervals and flags, and memory over 100,000.
 
-GAZELAB_REFERENCE=... python scripts/benchmark_scoring.py [--essays N]
+Linux only.  GAZELAB_REFERENCE=... python scripts/benchmark_scoring.py
 """
 
-import argparse
 import os
-import resource
-import sys
 import time
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 
+from gazelab.domain.essay import Essay
+from gazelab.scoring.model import Model
+from gazelab.scoring.network.scorer import NetworkScorer
 from gazelab.scoring.network.settings import NetworkSettings
-from gazelab.scoring.network.training import Training
 from gazelab.workflows.corpus import load_corpus
 from gazelab.workflows.experiment_data import find_files
 
+PROMPT = "3"
 REQUIRED_PER_S = 1000
-ALLOWED_GROWTH_MB = 50
+ALLOWED_GROWTH_MB = 50  # the table of scores itself grows
 
 
 def peak_mb() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    (line,) = (line for line in Path("/proc/self/status").read_text("utf-8").splitlines() if line.startswith("VmHWM"))
+    return int(line.split()[1]) / 1024
+
+
+def measure(name: str, model: Model, essays: Sequence[Essay]) -> tuple[float, float]:
+    """Essays a second, and the peak memory meanwhile."""
+    Path("/proc/self/clear_refs").write_text("5", "utf-8")  # forget the peak so far
+    start = time.process_time()
+    model.score(essays)
+    speed, peak = len(essays) / (time.process_time() - start), peak_mb()
+    words = sum(len(essay.text.split()) for essay in essays) / len(essays)
+    print(f"{name}: {len(essays):,} essays of {words:.0f} words, {speed:,.0f} a second, peak {peak:.0f} MB", flush=True)
+    return speed, peak
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--essays", type=int, default=100_000, help="how many the memory test scores")
-    count = parser.parse_args().essays
-    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
     torch.set_num_threads(1)
-    corpus = load_corpus(find_files(Path(os.environ["GAZELAB_REFERENCE"])).corpus)
-    data = corpus.with_own_dev(seed=0)
-    # Speed does not depend on the weights, so the networks are left as they start.
-    plain, reading = (Training(data, "3", NetworkSettings(co_attention), 0).model for co_attention in (False, True))
-    mixed = [essay.text for essay in corpus.essays[::4]]
-    sourced = [essay.text for essay in corpus.essays if corpus.prompts[essay.prompt_id].article][::2]
-    speeds = []
-    for name, model, texts in (("self-attention, all prompts", plain, mixed), ("co-attention, 3-6", reading, sourced)):
-        start = time.process_time()
-        model.predict(texts)
-        speeds.append(len(texts) / (time.process_time() - start))
-        words = sum(len(text.split()) for text in texts) / len(texts)
-        print(f"{name}: {speeds[-1]:,.0f} essays a second, of {words:.0f} words on average")
+    corpus = load_corpus(replace(find_files(Path(os.environ["GAZELAB_REFERENCE"])).corpus, embeddings=None))
+    own = corpus.essays_of(PROMPT)
+    data = replace(corpus, targets=(PROMPT,), essays=tuple(own)).with_own_dev(seed=0)
+    plain, reading = (  # speed does not depend on the weights, so one epoch will do
+        Model.fit(name, data, scorer=NetworkScorer(NetworkSettings(name == "co-attention", epochs=1)))
+        for name in ("self-attention", "co-attention")
+    )
+    mixed = [replace(essay, prompt_id=PROMPT) for essay in corpus.essays[::4]]
+    speeds = [measure("self-attention, all ASAP", plain, mixed)[0], measure("co-attention, prompt 3", reading, own)[0]]
 
     # Each essay gets a word of its own, so that whatever remembers words is put to the test.
-    own = corpus.essays_of("3")
-    texts = [f"{own[number % len(own)].text} word{number}" for number in range(count)]
-    before_mb, start = peak_mb(), time.process_time()
-    plain.predict(texts)
-    growth_mb, speed = peak_mb() - before_mb, count / (time.process_time() - start)
-    print(f"{count:,} essays of prompt 3: {speed:,.0f} a second; peak memory {before_mb:.0f} MB, +{growth_mb:.0f} MB")
-    if min(speeds) < REQUIRED_PER_S or growth_mb > ALLOWED_GROWTH_MB:
+    many = [Essay(str(n), PROMPT, f"{own[n % len(own)].text} word{n}") for n in range(100_000)]
+    (_, few_mb), (speed, many_mb) = (measure("self-attention, prompt 3", plain, part) for part in (many[:2000], many))
+    if min(*speeds, speed) < REQUIRED_PER_S or many_mb - few_mb > ALLOWED_GROWTH_MB:
         raise SystemExit(f"Needs {REQUIRED_PER_S:,} essays a second, and at most {ALLOWED_GROWTH_MB} MB more memory.")
 
 

@@ -9,7 +9,7 @@ from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.train.confusion import ConfusionView
 
 _CAUTION = (
-    "These essays were held out of training, but the model's cut points, and a network's epoch, were chosen on them. "
+    "Each essay was scored without being trained on, but the cut points and a network's epoch were chosen on them. "
     "For figures to publish, use the Evaluation tab."
 )
 

@@ -20,11 +20,11 @@ class Curves(QWidget):
         self.epochs: dict[str, list[Epoch]] = {}  # by prompt
         self._loss, self._qwk = _plot("Loss by epoch"), _plot("Dev QWK by epoch")
         self._legend = self._qwk.addLegend(offset=(-10, -10), colCount=4)
-        self._qwk.setLabel("bottom", "Epoch")
+        self._qwk.setLimits(yMax=1.03)
         layout = column(
-            label("Loss: dashed on the training essays, solid on the dev essays. Lower is better."),
+            label("Loss by epoch. Dashed: training essays, with the gaze loss. Solid: dev essays."),
             self._loss,
-            label("Agreement with the markers on the dev essays (QWK). Higher is better."),
+            label("QWK by epoch: agreement with the markers on the dev essays. Higher is better."),
             self._qwk,
         )
         self.setLayout(layout)

@@ -55,8 +55,9 @@ class TrainingForm(QWidget):
         self.scales = PathPicker(controls.choose_file, "Choose a table of scales", "The study's, or inferred")
         self.target = QLineEdit(placeholderText="Found by its usual names")
         self.seed = QSpinBox(maximum=999_999)
-        essentials = form(("Essays", self.essays), ("Prompts", self.prompts), ("Save as", self.output))
-        essentials.addRow("Model", self.model)
+        essentials = form(
+            ("Essays", self.essays), ("Prompts", self.prompts), ("Save as", self.output), ("Model", self.model)
+        )
         optional = form(
             ("Articles", self.articles),
             ("Word vectors", self.vectors),
