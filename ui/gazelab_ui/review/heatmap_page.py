@@ -14,7 +14,7 @@ from gazelab.domain.exports import FigureFormat
 from gazelab.domain.features import FEATURES
 from gazelab.domain.heatmap import HeatmapChoice
 from gazelab.domain.progress import Progress
-from gazelab.workflows.heatmap import Heatmaps, figure_name, study_heatmaps, write_study_heatmaps
+from gazelab.workflows.heatmap import figure_name, heatmap, study_heatmaps, write_study_heatmaps
 from gazelab_ui.painting.heatmap import write_heatmap
 from gazelab_ui.painting.heatmap_view import HeatmapView
 from gazelab_ui.qt import start_qt
@@ -120,10 +120,14 @@ class HeatmapPage(BinnedPage):
         self.view.mark(int(self._words["place"].iat[row]))
 
     def _save(self) -> None:
-        essay, heatmaps = self.choices.chosen_essay, self.view.heatmaps
-        name = figure_name(essay.id, self.choices.choice)
-        if path := controls.choose_output(self, "Save the heatmap", f"{name}.png", controls.FIGURES):
-            self._in_own_process("Saving the heatmap", partial(_save_one, heatmaps, path), path)
+        essay_id, choice = self.choices.chosen_essay.id, self.choices.choice
+        if path := controls.choose_output(
+            self, "Save the heatmap", f"{figure_name(essay_id, choice)}.png", controls.FIGURES
+        ):
+            # The figure is made again there: starting a process with this much data would block until it had loaded.
+            self._in_own_process(
+                "Saving the heatmap", partial(_save_one, self.binned.study.folder, essay_id, choice, path), path
+            )
 
     def _ask_to_save_all(self) -> None:
         dialog = SaveAllDialog(self.choices.choice, self)
@@ -146,9 +150,9 @@ def _score(score: float | None) -> str:
     return "none" if score is None else f"{score:g}"
 
 
-def _save_one(heatmaps: Heatmaps, path: Path, progress: Progress) -> None:
+def _save_one(study: Path, essay_id: str, choice: HeatmapChoice, path: Path, progress: Progress) -> None:
     start_qt()
-    write_heatmap(heatmaps, path)
+    write_heatmap(heatmap(study, essay=essay_id, choice=choice), path)
 
 
 def _save_every(
