@@ -4,10 +4,10 @@ import math
 import os
 import sys
 import tempfile
-from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
+from gazelab.domain.essay import Essay
 from gazelab.domain.intents import Intent
 from gazelab.domain.progress import Step
 from gazelab.domain.scenes import Scene
@@ -47,7 +47,7 @@ def resident_mb(pid: int | str) -> float:
 def paper_sized(folder: Path) -> Study:
     sample = open_study(shipped_sample())
     words = cycle(word for essay in sample.pool for word in essay.words)
-    essays = [replace(sample.essays[0], id=f"E{n}", text=" ".join(islice(words, WORDS))) for n in range(TRIALS)]
+    essays = [Essay(f"E{n}", sample.essays[0].prompt_id, " ".join(islice(words, WORDS))) for n in range(TRIALS)]
     study = Study(folder, sample.prompts, tuple(essays))
     save_study(study)
     return study

@@ -27,6 +27,7 @@ def check(monitor):
     assert windows.reader.geometry() == monitor.geometry()
     assert not windows.operator.geometry().intersects(monitor.geometry())
     page = typeset(TEXT, settings.display, screen)[0]
+    assert page.font_family in ("Liberation Serif", "Times New Roman")
     windows.show(page)
     shown = ink(windows.reader.grab().toImage())
     alone = {word: typeset(word, settings.display, screen)[0] for word in set(TEXT.split())}
