@@ -22,7 +22,7 @@ from gazelab_ui.qt import start_qt
 from gazelab_ui.record.session_windows import SessionWindows
 
 TRIALS, WARM_UP, WORDS = 48, 8, 240
-MOST_GROWTH_MB = 8  # from the warm-up to the end; keeping every trial's samples would add 45
+MOST_GROWTH_MB = 8  # from the warm-up to the end; keeping every trial's samples would add 28
 
 
 class SelfDriving(SessionWindows):

@@ -35,8 +35,8 @@ def small_study(folder, essays=1, text=TEXT, settings=None, **session):
 class Robot(SessionWindows):
     """Goes straight through a session. Each of `steps`, (kind of scene, action), takes one turn in its place."""
 
-    def __init__(self, *steps, monitor=None):
-        super().__init__(monitor)
+    def __init__(self, *steps):
+        super().__init__()
         self.steps, self.messages, self.scenes = list(steps), [], []
 
     def run(self, study, tracker="simulated", simulation=INSTANT, **options):

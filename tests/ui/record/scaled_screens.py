@@ -20,12 +20,13 @@ def ink(image):
     return pixels != pixels[0, 0]
 
 
-def check(monitor):
-    windows, settings = SessionWindows(monitor), Settings()
+def check(number):
+    place = QApplication.screens()[number - 1].geometry()
+    windows, settings = SessionWindows(number), Settings()
     screen = windows.pixels()
     windows.open("R1", "simulated", screen, settings)
-    assert windows.reader.geometry() == monitor.geometry()
-    assert not windows.operator.geometry().intersects(monitor.geometry())
+    assert windows.reader.geometry() == place
+    assert not windows.operator.geometry().intersects(place)
     page = typeset(TEXT, settings.display, screen)[0]
     assert page.font_family in ("Liberation Serif", "Times New Roman")
     windows.show(page)
@@ -45,5 +46,5 @@ def check(monitor):
 
 if __name__ == "__main__":
     application = QApplication([])
-    for each in application.screens():
-        check(each)
+    for index in range(len(application.screens())):
+        check(index + 1)

@@ -77,11 +77,11 @@ def record(
         run(profile=profile)
         return
     from gazelab_ui.record.profile_form import ask_profile
-    from gazelab_ui.record.session_windows import SessionWindows, readers_monitor
+    from gazelab_ui.record.session_windows import SessionWindows
     from gazelab_ui.shell.theme import theme
 
     theme.apply("system")
-    with closing(SessionWindows(readers_monitor(screen))) as windows:
+    with closing(SessionWindows(screen)) as windows:
         ask = tracker == EYELINK and not consent and earlier is None
         if filled := ask_profile(reader, opened.settings.session, profile) if ask else profile:
             print(workflow.outcome(run(profile=filled, stage=windows)), file=sys.stderr)

@@ -20,7 +20,7 @@ from gazelab.workflows.record import check_start, outcome, record
 from gazelab_ui.painting.essay_font import real_family
 from gazelab_ui.painting.essay_pages import typeset
 from gazelab_ui.record.profile_form import ProfileForm
-from gazelab_ui.record.session_windows import SessionWindows, device_pixels, readers_monitor
+from gazelab_ui.record.session_windows import SessionWindows, device_pixels
 from gazelab_ui.shell.controls import (
     STRETCH,
     Banner,
@@ -168,7 +168,7 @@ class RecordScreen(QWidget):
         self.result.say("")
         sizes, reader_id = self._measurements(), self.reader.text().strip()
         with self._workspace.reporting():
-            self.windows = SessionWindows(readers_monitor(self.monitor.currentIndex() + 1))
+            self.windows = SessionWindows(self.monitor.currentIndex() + 1)
             self.window().hide()  # it shows gold scores, and could change the study under the session
             with closing(self.windows):
                 try:

@@ -40,24 +40,16 @@ def device_pixels(monitor: QScreen) -> Screen:
     return Screen(round(monitor.size().width() * ratio), round(monitor.size().height() * ratio), ratio)
 
 
-def readers_monitor(number: int | None = None) -> QScreen:
-    """By its number from 1. Otherwise the last, so that the operator keeps the main one."""
-    monitors = QGuiApplication.screens()
-    require(
-        number is None or 1 <= number <= len(monitors), f"There is no screen {number}: `gazelab doctor` lists them."
-    )
-    return monitors[-1 if number is None else number - 1]
-
-
 class SessionWindows(QObject):
     """There is one keyboard and it may be in either window, so keys mean the same in both."""
 
     reader: ReaderWindow
     operator: OperatorWindow
 
-    def __init__(self, monitor: QScreen | None = None) -> None:
+    def __init__(self, screen_number: int | None = None) -> None:
+        """The reader's screen is counted from 1. Otherwise it is the last, so that the operator keeps the main one."""
         super().__init__()
-        self._monitor = monitor or readers_monitor()
+        self._number = len(QGuiApplication.screens()) if screen_number is None else screen_number
         self._windows: tuple[QWidget, ...] = ()
         self._intents: deque[Intent] = deque()
         self._waiting = QEventLoop(self)
@@ -66,6 +58,13 @@ class SessionWindows(QObject):
         self.scene: Scene = Target()
         self._shown_s = 0.0
         self._tracker_keys = False
+
+    @property
+    def _monitor(self) -> QScreen:
+        """Looked up each time: PySide invalidates a screen's wrapper along with a window that was on it."""
+        monitors = QGuiApplication.screens()
+        require(1 <= self._number <= len(monitors), f"There is no screen {self._number}: `gazelab doctor` lists them.")
+        return monitors[self._number - 1]
 
     def pixels(self) -> Screen:
         return device_pixels(self._monitor)
@@ -79,7 +78,8 @@ class SessionWindows(QObject):
             window.key_pressed.connect(self._press)
         self._monitor.geometryChanged.connect(self._interrupt)
         self._monitor.destroyed.connect(self._interrupt)
-        own = next((other for other in QGuiApplication.screens() if other is not self._monitor), self._monitor)
+        monitors = QGuiApplication.screens()
+        own = monitors[-1 if self._number == 1 else 0]
         self.operator.setScreen(own)
         self.operator.setGeometry(own.availableGeometry().adjusted(40, 40, -40, -40))
         self.operator.showMaximized()
