@@ -46,12 +46,12 @@ def main() -> None:
     print(f"{'% of fixations on the right line':<44}{'trials':>7}{'mean':>8}{'median':>8}{'worst':>8}")
     show("gazelab, all passages", found)
     show("gazelab, tuning passages", found[tuning])
-    show("gazelab, held-out passages", found[~tuning])
+    show("gazelab, other passages", found[~tuning])
     show("the most that this count allows", accuracy(gaze, gaze.fixations["gold_line"]))
     show("nearest line", accuracy(gaze, ((gaze.fixations["y_px"] - FIRST_LINE_PX) / SPACING_PX).round().clip(0) + 1))
 
-    held_out = gaze.only(np.flatnonzero(~tuning).tolist())
-    x, y = held_out.fixations["x_px"], held_out.fixations["y_px"]
+    other = gaze.only(np.flatnonzero(~tuning).tolist())
+    x, y = other.fixations["x_px"], other.fixations["y_px"]
     trials = [pd.DataFrame({"lost": accuracy(gaze, gaze.fixations["gold_line"]) - found}).join(corrected.trials)]
     for name, extra_px in {
         "moved down a line": SPACING_PX,
@@ -60,8 +60,8 @@ def main() -> None:
         "noise of 0.3 lines": np.random.default_rng(0).normal(0, 0.3 * SPACING_PX, len(y)),
         "noise of 0.6 lines": np.random.default_rng(0).normal(0, 0.6 * SPACING_PX, len(y)),
     }.items():
-        own = correct_lines(replace(held_out, fixations=held_out.fixations.assign(y_px=y + extra_px)))
-        show(f"gazelab, held-out, {name}", found := accuracy(own, own.fixations["line"]))
+        own = correct_lines(replace(other, fixations=other.fixations.assign(y_px=y + extra_px)))
+        show(f"gazelab, other, {name}", found := accuracy(own, own.fixations["line"]))
         trials.append(pd.DataFrame({"lost": accuracy(own, own.fixations["gold_line"]) - found}).join(own.trials))
 
     every = pd.concat(trials)
