@@ -47,6 +47,7 @@ class CrossValidation:
     kind: ScorerKind
     seed: int
     own_folds: bool  # the user's, as opposed to those dealt for them
+    test_folds: Sequence[int] = ()  # all of them by default
 
     @property
     def fold_numbers(self) -> list[int]:
@@ -65,6 +66,7 @@ class CrossValidation:
         `plain` (the score by plain rounding) and `share` (a member's weight in that run).
         """
         runs = list(self._runs())
+        require(bool(runs), "The chosen folds hold no essay of the chosen prompts.")
         jobs = [self._jobs(run) for run in runs]
         tables = iter(run_jobs([job for own in jobs for job in own.values()], folder, executor, progress))
         results = [{name: next(tables).set_index("essay_id") for name in own} for own in jobs]
@@ -72,7 +74,9 @@ class CrossValidation:
         return pd.concat(systems, ignore_index=True)
 
     def _runs(self) -> Iterator[Run]:
-        for fold in self.fold_numbers:
+        known = self.fold_numbers
+        require(set(self.test_folds) <= set(known), f"The folds are {', '.join(map(str, known))}.")
+        for fold in sorted(set(self.test_folds)) or known:
             for id in self.corpus.targets:
                 alone = replace(self.corpus, targets=(id,), essays=tuple(self.corpus.essays_of(id)))
                 data, test = alone.run(self.folds, fold, self.with_dev)
@@ -92,6 +96,8 @@ class CrossValidation:
                 if len(self.fold_numbers) > 2:  # with two folds there is none for the network's dev essays
                     members["network"] = self._network_job(run, bool(prompt.article))
             case "self-attention" | "co-attention":
+                lacks_article = name == "co-attention" and not prompt.article
+                require(not lacks_article, f"Co-attention needs an article: put {prompt.id}.txt in --articles.")
                 members = {name: self._network_job(run, name == "co-attention")}
             case _:
                 members = {name: self._job(run, None if name == "kernel" else RankerSettings.tuned(name))}

@@ -33,7 +33,10 @@ class Calibration:
         """The split-conformal quantile of the errors. With under nine essays there is none, and any score may be."""
         errors = np.sort(np.abs(self.gold - self._centres(self.raw)))
         rank = math.ceil((len(errors) + 1) * COVERAGE)
-        return float(errors[rank - 1]) if rank <= len(errors) else self.scale.span
+        if rank > len(errors):
+            return self.scale.span
+        # The cut points' two numbers were fitted to these same essays, which makes their errors look smaller.
+        return float(errors[rank - 1]) * (len(errors) / (len(errors) - 2)) ** 0.5
 
     def round(self, raw: NDArray[np.float64]) -> NDArray[np.float64]:
         return self.cut_points.scores(raw, self.scale)

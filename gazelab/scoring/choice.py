@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gazelab.scoring.blend import FEWEST_ESSAYS
 from gazelab.scoring.catalogue import FEW_ESSAYS, ScorerKind, kind_named
 from gazelab.scoring.splits import Corpus
 
@@ -21,8 +22,10 @@ def choose_model(corpus: Corpus) -> Choice:
     size = f"{'the prompt has' if len(counts) == 1 else 'the largest prompt has'} {max(counts):,} marked essays"
     if max(counts) >= FEW_ESSAYS:
         return Choice(kind_named("ensemble"), f"{size}: enough for all of its members")
+    if len({essay.prompt_id for essay in corpus.essays}) > 1:
+        return Choice(kind_named("ensemble"), f"{size}, which is few, and its ranker can learn from other prompts")
     if corpus.gaze:
         return Choice(kind_named("ensemble"), f"{size}, which is few, and there is gaze for its network to learn")
-    if len({essay.prompt_id for essay in corpus.essays}) > 1:
-        return Choice(kind_named("mtl-ctap"), f"{size}, which is few, and there are other prompts to learn from")
+    if max(counts) >= FEWEST_ESSAYS:
+        return Choice(kind_named("ensemble"), f"{size}: enough to weigh its kernel against its ranker")
     return Choice(kind_named("kernel"), f"{size}, which is few, and there is no other prompt to learn from")

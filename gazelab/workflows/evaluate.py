@@ -33,6 +33,7 @@ class EvaluationOptions:
     seed: int = 0
     raters: Sequence[str] = ()  # two columns of the essay file; found by their usual names by default
     subgroups: Sequence[str] = ()
+    test_folds: Sequence[int] = ()  # all of them by default
 
 
 def evaluate(
@@ -53,10 +54,12 @@ def evaluate(
     corpus.require_enough(_FEWEST_ESSAYS)
     details = _load_details(files, options)
     folds = load_folds(corpus, options.folds, options.seed)
-    validation = CrossValidation(corpus, folds, kind, options.seed, own_folds=options.folds is not None)
+    validation = CrossValidation(corpus, folds, kind, options.seed, options.folds is not None, options.test_folds)
     systems = validation.predict(folder / "jobs", executor, progress)
-    evaluation = Evaluation(kind.name, systems, {id: corpus.prompts[id].scale for id in corpus.targets}, details)
-    order = [essay.id for essay in corpus.essays if essay.prompt_id in corpus.targets]
+    tested = set(systems["essay_id"])
+    scales = {e.prompt_id: corpus.prompts[e.prompt_id].scale for e in corpus.essays if e.id in tested}
+    evaluation = Evaluation(kind.name, systems, scales, details)
+    order = [essay.id for essay in corpus.essays if essay.id in tested]
     predictions = evaluation.predictions.set_index("essay_id").loc[order].reset_index()
     metrics = pd.concat({name: evaluation.accuracy(name) for name in systems["system"].unique()}, names=["system"])
     html = report_html(evaluation, gaze_notes(corpus), list(_method(files, options, validation)))
@@ -80,6 +83,8 @@ def _method(files: CorpusFiles, options: EvaluationOptions, validation: CrossVal
     corpus, count = validation.corpus, len(validation.fold_numbers)
     source = f"from {options.folds.name}" if options.folds else "dealt within each prompt in order of score"
     yield f"Each essay was scored by a model that never saw it, its score or its gaze, in {count} folds {source}."
+    if options.test_folds:
+        yield f"Only fold {', '.join(map(str, options.test_folds))} was tested."
     if validation.with_dev:
         yield "Each run tests on one fold, keeps the fold before it as dev essays, and trains on the others."
     else:

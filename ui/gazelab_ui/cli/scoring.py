@@ -115,6 +115,7 @@ def evaluate(
     text_column: TextColumn = None,
     seed: Seed = 0,
     folds: Annotated[Path | None, typer.Option(help="A table of essay_id and fold. Otherwise five are dealt.")] = None,
+    fold: Annotated[list[int] | None, typer.Option(help="Test on this fold only. Repeat it for more.")] = None,
     raters: Annotated[str | None, typer.Option(help="The columns of two raters' own scores, such as r1,r2.")] = None,
     subgroups: Annotated[str | None, typer.Option(help="Columns that name subgroups, such as gender,school.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Runs at a time. Otherwise one for each core.")] = None,
@@ -125,7 +126,7 @@ def evaluate(
     from gazelab.experiments.jobs import LocalCores
     from gazelab.workflows.evaluate import REPORT_FILE, EvaluationOptions, evaluate
 
-    options = EvaluationOptions(model, folds, seed, listed(raters) or (), listed(subgroups) or ())
+    options = EvaluationOptions(model, folds, seed, listed(raters) or (), listed(subgroups) or (), fold or ())
     with progress_bar() as progress:
         result = evaluate(files, output, options, executor=LocalCores(workers), progress=progress)
     print(f"{result}\nThe report is {output / REPORT_FILE}.")
