@@ -28,7 +28,7 @@ def syntax_measures(texts: Sequence[str], progress: Progress) -> list[Measures]:
     name = f"parses-{_CACHE_VERSION}-{PIPELINE}-{version(PIPELINE)}"
     return [
         {Group.TAGS: dict(Counter(tags.split())), Group.RELATIONS: dict(Counter(relations.split()))}
-        for tags, relations, *_ in cached(name, texts, _parse, _TEXTS_PER_WORKER, "Parsing essays", progress)
+        for tags, relations in cached(name, texts, _parse, _TEXTS_PER_WORKER, "Parsing essays", progress)
     ]
 
 

@@ -3,15 +3,18 @@
 import hashlib
 import json
 import logging
+import multiprocessing
 import sqlite3
 import zlib
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import joblib
 import platformdirs
+from joblib.externals.loky import ProcessPoolExecutor
+from joblib.parallel import get_active_backend
 
 from gazelab.domain.progress import Progress, Step
 
@@ -38,14 +41,33 @@ def cached(
     values = cache.read(texts)
     missing = [text for text in dict.fromkeys(texts) if text not in values]
     batches = [missing[start : start + BATCH_TEXTS] for start in range(0, len(missing), BATCH_TEXTS)]
-    workers = max(1, min(joblib.cpu_count(), _MAX_WORKERS, len(missing) // texts_per_worker))
-    results = joblib.Parallel(workers, return_as="generator", batch_size=1)(map(joblib.delayed(compute), batches))
-    for done, (batch, result) in enumerate(zip(batches, results, strict=True), 1):
-        fresh = dict(zip(batch, result, strict=True))
-        cache.write(fresh)
-        values |= fresh
-        progress(Step(label, min(done * BATCH_TEXTS, len(missing)), len(missing)))
+    with _mapper(len(missing) // texts_per_worker) as apply:
+        for done, (batch, result) in enumerate(zip(batches, apply(compute, batches), strict=True), 1):
+            fresh = dict(zip(batch, result, strict=True))
+            cache.write(fresh)
+            values |= fresh
+            progress(Step(label, min(done * BATCH_TEXTS, len(missing)), len(missing)))
     return [values[text] for text in texts]
+
+
+@contextmanager
+def _mapper(useful_workers: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """A `map` on several cores. joblib's own pool would outlive the call, and keep a training process from ending."""
+    workers = min(useful_workers, joblib.cpu_count(), _MAX_WORKERS)
+    inside_a_job = get_active_backend()[0].nesting_level or multiprocessing.current_process().daemon
+    if workers < 2 or inside_a_job:
+        yield map
+        return
+    pool = ProcessPoolExecutor(workers, env={"OMP_NUM_THREADS": "1"})
+
+    def apply(function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
+        # Not `pool.map`: it cancels what is left when a job is stopped, and loky then hangs as it shuts down.
+        return (future.result() for future in [pool.submit(function, item) for item in items])
+
+    try:
+        yield apply
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
 def cache_file(name: str) -> Path:

@@ -1,4 +1,5 @@
 import logging
+import multiprocessing
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from gazelab.domain.errors import Cancelled
 from gazelab.domain.progress import silent
 from gazelab.scoring.ranker import text_cache
 from gazelab.scoring.ranker.error_rate import broken_rules, fluency, has_language_model, misspelt_words
@@ -94,3 +96,16 @@ def test_a_damaged_cache_costs_only_time(caplog):
     with caplog.at_level(logging.WARNING):
         assert lengths_through_the_cache(["a"]) == ([1], ["a"])
     assert "cannot be used" in caplog.text
+
+
+def test_several_processes_give_the_same_values_and_then_end():
+    texts, before = [f"{number:03}" for number in range(200)], set(multiprocessing.active_children())
+    assert text_cache.cached("copies", texts, list, 50, "", silent) == texts
+    assert set(multiprocessing.active_children()) <= before
+
+    def stop(step):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        text_cache.cached("stopped", [str(number) for number in range(2000)], list, 50, "", stop)
+    assert set(multiprocessing.active_children()) <= before
