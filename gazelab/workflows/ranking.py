@@ -96,8 +96,8 @@ def reasons(model: Model, essay: Essay, count: int = TOP_COUNT) -> Reasons:
     found = explanation.explain(scorer.ranker_for(essay.prompt_id), essay.prompt_id, essay.text, count)
     if found.in_points:
         summary = (
-            f"The ranker gives essay {essay.id} {found.end:.2f} before rounding, and the average essay of prompt "
-            f"{essay.prompt_id} {found.start:.2f}. The effects are in points, and add up to the difference."
+            f"Essay {essay.id} gets {found.end:.2f} before rounding, and the average essay of prompt "
+            f"{essay.prompt_id} gets {found.start:.2f}. The effects are in points, and add up to the difference."
         )
     else:
         summary = (

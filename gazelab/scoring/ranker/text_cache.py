@@ -6,6 +6,7 @@ import logging
 import multiprocessing
 import sqlite3
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -58,16 +59,17 @@ def _mapper(useful_workers: int) -> Iterator[Callable[..., Iterator[Any]]]:
     if workers < 2 or inside_a_job:
         yield map
         return
-    pool = ProcessPoolExecutor(workers, env={"OMP_NUM_THREADS": "1"})
+    with ProcessPoolExecutor(workers, env={"OMP_NUM_THREADS": "1"}) as pool:
 
-    def apply(function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
-        # Not `pool.map`: it cancels what is left when a job is stopped, and loky then hangs as it shuts down.
-        return (future.result() for future in [pool.submit(function, item) for item in items])
+        def apply(function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
+            # Only a few are handed over at a time, so a job that is stopped has little to wait for.
+            running = deque(pool.submit(function, item) for item in items[: workers + 1])
+            for item in items[workers + 1 :]:
+                yield running.popleft().result()
+                running.append(pool.submit(function, item))
+            yield from (future.result() for future in running)
 
-    try:
         yield apply
-    finally:
-        pool.shutdown(kill_workers=True)
 
 
 def cache_file(name: str) -> Path:

@@ -14,6 +14,7 @@ from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.agreement_page import AgreementPage
 from gazelab_ui.train.evaluation_panel import EvaluationPanel
 from gazelab_ui.train.model_process import ModelProcess
+from gazelab_ui.train.ranking_page import RankingPage
 from gazelab_ui.train.scoring_page import ScoringPage
 from gazelab_ui.train.training_page import TrainingPage
 
@@ -35,6 +36,9 @@ class TrainScreen(QWidget):
         self.tabs.addTab(self.training, "Training")
         self.tabs.addTab(self._once_a_model_is_open(self.agreement), "Agreement")
         self.tabs.addTab(self._once_a_model_is_open(self.scoring), "Scoring")
+        self.ranking = RankingPage(workspace)
+        self.scoring.essay_chosen.connect(self.ranking.show_essay)
+        self.tabs.addTab(self._once_a_model_is_open(self.ranking), "Ranking")
         self.evaluation = EvaluationPanel(workspace, self._choices)
         self.tabs.addTab(self.evaluation, "Evaluation")
         self._name, corner = label("No model is open.", "hint", wrap=False), QWidget()
@@ -66,6 +70,7 @@ class TrainScreen(QWidget):
         self._name.setToolTip(tooltip(str(model.folder)))
         self.agreement.show_summary(summary)
         self.scoring.show_model(model, [own.prompt_id for own in summary.prompts])
+        self.ranking.show_model(model)
         for gate in self._gates:
             gate.setCurrentIndex(1)
         if self.tabs.currentWidget() is self.training:
