@@ -46,7 +46,7 @@ class TrainingForm(QWidget):
         for index, box in enumerate(self.features.values()):
             box.setChecked(True)
             grid.addWidget(box, *divmod(index, 2))
-        gaze_options.setLayout(column(form(("Gaze", self.gaze), ("Readers", self.readers)), grid))
+        gaze_options.setLayout(column(form(("Gaze from", self.gaze), ("Readers", self.readers)), grid))
         gaze_options.hide()
         self.with_gaze.toggled.connect(gaze_options.setVisible)
 
@@ -67,7 +67,16 @@ class TrainingForm(QWidget):
             ("Seed", self.seed),
         )
         self.setLayout(
-            column(essentials, self._about, self.with_gaze, gaze_options, heading("Optional"), optional, STRETCH)
+            column(
+                essentials,
+                self._about,
+                heading("Gaze"),
+                self.with_gaze,
+                gaze_options,
+                heading("Optional"),
+                optional,
+                STRETCH,
+            )
         )
         self._study_folder: Path | None = None
         self.essays.changed.connect(self._suggest_folder)

@@ -32,7 +32,7 @@ class TrainScreen(QWidget):
         self.training, self.agreement = TrainingPage(workspace), AgreementPage()
         self.scoring = ScoringPage(workspace, lambda: self.training.form.gaze_source)
         self.training.trained.connect(self.open_model)
-        self.tabs = QTabWidget(documentMode=True)
+        self.tabs = QTabWidget()
         self.tabs.addTab(self.training, "Training")
         self.tabs.addTab(self._once_a_model_is_open(self.agreement), "Agreement")
         self.tabs.addTab(self._once_a_model_is_open(self.scoring), "Scoring")
