@@ -104,9 +104,10 @@ class ReaderWindow(QStackedWidget):
         if isinstance(scene, Briefing):
             self.briefing.show_briefing(scene)
         self.canvas.set_scene(scene)
-        self.setCurrentWidget(self.briefing if isinstance(scene, Briefing) else self.canvas)
+        part = self.briefing if isinstance(scene, Briefing) else self.canvas
+        self.setCurrentWidget(part)
         self.setFocus()
-        self.repaint()
+        part.repaint()  # repainting the window would leave out an opaque child such as the canvas
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.key_pressed.emit(event)
