@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gazelab.domain.errors import GazelabError, require
-from gazelab_ui.cli.terminal import Prompts, Scales, listed
+from gazelab_ui.cli.terminal import IdColumn, PromptColumn, Prompts, Scales, TextColumn, listed
 
 if TYPE_CHECKING:
     from gazelab.domain.study import Study
@@ -18,7 +18,7 @@ commands = typer.Typer(help="Show or change a study's essays, prompts and settin
 
 Essays = Annotated[Path, typer.Option(help="A table of essays, or a folder of .txt files.")]
 Select = Annotated[int | None, typer.Option(min=1, help="Essays a prompt, chosen as in the paper.")]
-Column = Annotated[str | None, typer.Option(help="Its header, if that is not a usual one.")]
+ScoreColumn = Annotated[str | None, typer.Option(help="The column of gold scores, if it has an unusual name.")]
 Ids = Annotated[str | None, typer.Option(help="Essay ids, such as 101,102.")]
 TextFile = Annotated[Path | None, typer.Option(help="A text file.")]
 
@@ -62,10 +62,10 @@ def add(
     prompts: Prompts = None,
     select: Select = None,
     scales: Scales = None,
-    id_column: Column = None,
-    prompt_column: Column = None,
-    text_column: Column = None,
-    score_column: Column = None,
+    id_column: IdColumn = None,
+    prompt_column: PromptColumn = None,
+    text_column: TextColumn = None,
+    score_column: ScoreColumn = None,
 ) -> None:
     """Import more essays."""
     from gazelab.formats.essays import ColumnMapping

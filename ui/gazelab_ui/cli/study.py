@@ -8,8 +8,8 @@ import typer
 
 from gazelab.domain.errors import GazelabError
 from gazelab_ui.cli import design
-from gazelab_ui.cli.design import Column, Essays, Select, print_choice
-from gazelab_ui.cli.terminal import Prompts, Scales, listed, progress_bar
+from gazelab_ui.cli.design import Essays, ScoreColumn, Select, print_choice
+from gazelab_ui.cli.terminal import IdColumn, PromptColumn, Prompts, Scales, TextColumn, listed, progress_bar
 
 commands = typer.Typer()
 commands.add_typer(design.commands, name="study")
@@ -27,10 +27,10 @@ def new(
     questions: Texts = None,
     rubrics: Texts = None,
     articles: Texts = None,
-    id_column: Column = None,
-    prompt_column: Column = None,
-    text_column: Column = None,
-    score_column: Column = None,
+    id_column: IdColumn = None,
+    prompt_column: PromptColumn = None,
+    text_column: TextColumn = None,
+    score_column: ScoreColumn = None,
 ) -> None:
     """Make a study from an essay file."""
     from gazelab.formats.essays import ColumnMapping

@@ -14,6 +14,9 @@ from gazelab.domain.progress import Progress, Step, silent
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write the result.")]
 Prompts = Annotated[str | None, typer.Option(help="Only these prompts, such as 3,4.")]
 Scales = Annotated[Path | None, typer.Option(help="A table of essay_set, min, max, step. Otherwise inferred.")]
+IdColumn = Annotated[str | None, typer.Option(help="The column of essay ids, if it has an unusual name.")]
+PromptColumn = Annotated[str | None, typer.Option(help="The column of prompts, if it has an unusual name.")]
+TextColumn = Annotated[str | None, typer.Option(help="The column of essay texts, if it has an unusual name.")]
 
 
 def listed(text: str | None) -> list[str] | None:
