@@ -235,7 +235,8 @@ def _build(path: Path, header: _Header, rows: Iterable[Row]) -> Table:
     names, width, shortest = header.names, len(header.names), header.shortest_row
     # Reports repeat few values many times, so equal cells share one string.
     shared: dict[str, str] = {}
-    lines, body = [], []
+    lines: list[int] = []
+    body: list[tuple[str, ...]] = []
     for line, cells in rows:
         if any(map(str.strip, cells[width:])):
             cause = f"{len(cells)} cells under a header of {width}. Put quotes around text that holds the separator."

@@ -57,7 +57,7 @@ class DistributionPlot(pg.PlotWidget):
             name.setPos(sides[bin : bin + 2].mean(), height)
             self.addItem(name)
 
-    def _draw_bars(self, values: NDArray[np.float64], sides: NDArray[np.float64]) -> float:
+    def _draw_bars(self, values: NDArray[np.float64], sides: NDArray[np.floating]) -> float:
         """Gives the height of the plot."""
         counts, _ = np.histogram(np.minimum(values, sides[-1]), sides)
         colours, height = theme.colours, max(1, counts.max()) * 1.2

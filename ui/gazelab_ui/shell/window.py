@@ -58,7 +58,8 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(icon("record", LIGHT.accent_fill))
         self.setAcceptDrops(True)
         if not self.restoreGeometry(self._preferences.geometry):
-            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(16, 48)))
+            # Not self.screen(): PySide would invalidate that QScreen, for everyone, once this window is deleted.
+            self.resize(_FIRST_SIZE.boundedTo(QGuiApplication.primaryScreen().availableSize() - QSize(16, 48)))
 
     def _apply_theme(self) -> None:
         theme.apply(self._preferences.theme)
