@@ -18,6 +18,7 @@ from gazelab_ui.shell.workspace import Workspace
 # The files and the model's name (None to pick one), or None if the form is not yet complete.
 Choices = Callable[[], tuple[CorpusFiles, str | None] | None]
 _MAX_REPORT_BYTES = 50_000_000
+_COLUMNS_FIELD_PX = 240
 
 
 class EvaluationPanel(QWidget):
@@ -36,14 +37,16 @@ class EvaluationPanel(QWidget):
         self._pages.addWidget(
             EmptyState(
                 "How good is the scorer?",
-                "Choose essays and a model for training, then press Evaluate. Each essay is scored by a model that "
-                "never saw it, so this takes about five times as long as training. If you stop it, choose the same "
-                "folder to go on.",
+                "Choose the essays and the model on the Training tab, then press Evaluate. Each essay is scored by a "
+                "model that never saw it, so this takes about five times as long as training. If you stop it, "
+                "choose the same folder to go on.",
             )
         )
         self._pages.addWidget(self.report)
         fields = {"Folds": self.folds, "Raters": self.raters, "Subgroups": self.subgroups}
         parts = [part for name, field in fields.items() for part in (label(name, wrap=False), field)]
+        for field in (self.raters, self.subgroups):
+            field.setMinimumWidth(_COLUMNS_FIELD_PX)
         actions = row(self.start, button("Open a report…", self._choose_report), self.in_browser)
         lay_out(self, row(*parts, grow=self.folds), actions, self._pages, grow=self._pages)
 
