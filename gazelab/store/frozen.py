@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from gazelab.domain.errors import GazelabError, file_error, require
 from gazelab.domain.study import Study
-from gazelab.store.session import Session
+from gazelab.store.session import Attempt, Session
 
 _REAL_TRACKER = "eyelink"
 
@@ -61,15 +61,32 @@ def check_change(before: Study, after: Study, sessions: Sequence[Session]) -> No
 def mismatches(study: Study, sessions: Sequence[Session]) -> list[str]:
     """Where the study's files, if edited by hand, no longer say what its sessions were recorded under."""
     found: dict[str, str] = {}
+    compared: set[str] = set()  # an import or merge refuses other words, so one reading of an essay speaks for all
     for session in sessions:
         conditions = session.conditions
         if not _is_real(session):
             read = _read_essays(session)
             texts = tuple(text for text in conditions.texts if text[0] in read)
             conditions = replace(conditions, display=study.settings.display, texts=texts, scales=())
-        for difference in conditions.differences(study):
+        imported = [trial for trial in session.trials if session.imported and trial.essay_id not in compared]
+        compared.update(trial.essay_id for trial in imported)
+        for difference in (*conditions.differences(study), *changed_words(study, imported)):
             found.setdefault(difference, f"for reader {session.reader_id}, {difference}")
     return list(found.values())
+
+
+def changed_words(study: Study, trials: Sequence[Attempt]) -> list[str]:
+    """As `Conditions.differences`, for imported trials: their session notes only the text of its first essay."""
+    essays = {essay.id: essay for essay in (*study.pool, *study.essays)}
+    found = []
+    for trial in trials:
+        pages = range(1, trial.page_count + 1)
+        words = {box.id: box.word for page in pages for box in trial.files.boxes(page)}
+        if trial.essay_id not in essays:
+            found.append(f"essay {trial.essay_id} is not in the study")
+        elif words != dict(enumerate(essays[trial.essay_id].words, 1)):
+            found.append(f"essay {trial.essay_id} had another text")
+    return found
 
 
 def require_match(study: Study, sessions: Sequence[Session]) -> None:

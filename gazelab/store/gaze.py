@@ -109,7 +109,7 @@ def _areas(study: Study, attempts: Sequence[Attempt], notes: Sequence[ImportNote
             key = attempt.essay_id, (attempt.files.folder / f"page-{page}.json").read_bytes()
             if key not in layouts:
                 first = len(words)
-                words += _words_of_page(study, attempt, page, imported=bool(notes[trial].digest))
+                words += _words_of_page(study, attempt, page)
                 layouts[key] = np.arange(first, len(words))
             pages.append((layouts[key], (trial, page, page in shown)))
     rows, places = zip(*pages, strict=True)
@@ -126,11 +126,9 @@ def _areas(study: Study, attempts: Sequence[Attempt], notes: Sequence[ImportNote
     return areas
 
 
-def _words_of_page(study: Study, attempt: Attempt, page: int, imported: bool) -> list[tuple[object, ...]]:
+def _words_of_page(study: Study, attempt: Attempt, page: int) -> list[tuple[object, ...]]:
     essay, boxes = study.essay(attempt.essay_id), attempt.files.boxes(page)
-    words, sentences = (dict(enumerate(own, 1)) for own in (essay.words, _sentence_numbers(essay.displayed_text)))
-    if imported and any(words.get(box.id) != box.word for box in boxes):  # its session may not list this text
-        raise file_error(study.folder, f"essay {essay.id} was changed after gaze was imported for it. Put it back.")
+    sentences = dict(enumerate(_sentence_numbers(essay.displayed_text), 1))
     return [
         (box.id, box.word, box.line or np.nan, box.left, box.top, box.right, box.bottom, sentences.get(box.id))
         for box in boxes

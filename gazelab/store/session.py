@@ -68,6 +68,11 @@ class Session:
     attempts: tuple[Attempt, ...] = ()  # all of them: practice, interrupted, skipped and repeated too
 
     @property
+    def imported(self) -> bool:
+        """Only a session that was recorded here has an order of essays planned for it."""
+        return not self.order
+
+    @property
     def trials(self) -> list[Attempt]:
         """The completed trials, in order. Where the operator had one repeated, the last completed attempt counts."""
         last = {a.trial_index: a for a in self.attempts if a.completed and not a.practice}

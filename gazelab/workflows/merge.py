@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from gazelab.domain.errors import file_error
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.domain.study import Study
+from gazelab.store.frozen import changed_words
 from gazelab.store.session import JOURNAL_FILE, SESSIONS_FOLDER, Session, read_session, session_lock
 from gazelab.store.study import open_study
 from gazelab.workflows.withdraw import reader_ids, was_withdrawn
@@ -95,13 +96,14 @@ def _clash(ours: Path, theirs: Path) -> str:
 
 
 def _faults(study: Study, session: Session) -> list[str]:
-    conditions = session.conditions
-    if not session.order:  # imported: another program showed it, so our display settings say nothing about it
+    conditions, reworded = session.conditions, []
+    if session.imported:  # another program showed it, so our display settings say nothing about it
         conditions = replace(conditions, display=study.settings.display)
+        reworded = changed_words(study, session.trials)
     chosen = {essay.id for essay in study.essays}
     due = [*session.order, *(trial.essay_id for trial in session.trials)]
     absent = [f"essay {id} is not in the study" for id in due if id not in chosen]
-    return list(dict.fromkeys([*absent, *conditions.differences(study)]))
+    return list(dict.fromkeys([*absent, *conditions.differences(study), *reworded]))
 
 
 def _copy(folders: Sequence[Path], staging: Path, progress: Progress) -> None:

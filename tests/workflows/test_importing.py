@@ -10,6 +10,7 @@ from gazelab.store.session_writer import SessionWriter
 from gazelab.workflows.edit import TrialKey, correct_study_lines, discard_fixations
 from gazelab.workflows.importing import import_files
 from gazelab.workflows.review import review_trial
+from gazelab.workflows.study import edit_study
 from tests.tiny_study import TEXTS, asc_trial, begin, files_of, in_turn, record, reported, tiny_study, write_asc
 
 OTTERS, LIBRARIES = (text.split() for text in TEXTS.values())
@@ -70,11 +71,30 @@ def test_importing_twice_adds_nothing_and_a_second_reading_is_flagged(gazelab, s
     assert trials[["TRIAL_INDEX", "REREAD"]].to_numpy().tolist() == [[1, 0], [3, 0], [4, 1]]
 
 
-def test_an_imported_essay_cannot_be_changed_by_hand(gazelab, study, recording):
+@pytest.mark.parametrize(
+    ("id", "old", "new"),
+    [
+        ("12", b"stay open", b"open"),
+        ("11", b"Otters eat", b"Sea otters eat"),
+        ("11", b"need otters.", b"need otters. So."),
+    ],
+    ids=["the first essay", "a later essay", "a word after its end"],
+)
+def test_a_hand_edit_of_an_imported_essay_is_noticed_and_can_be_put_back(gazelab, study, recording, id, old, new):
     gazelab("import", study.folder, recording)
     essays = study.folder / "essays.tsv"
-    essays.write_bytes(essays.read_bytes().replace(b"Otters eat", b"Sea otters eat"))
-    assert "essay 11 was changed" in gazelab("report", study.folder, "-o", "report.tsv", status=2).stderr
+    essays.write_bytes(essays.read_bytes().replace(old, new))
+    for command in (("report", study.folder, "-o", "report.tsv"), ("import", study.folder, recording, "--reader", "B")):
+        assert f"essay {id} had another text" in gazelab(*command, status=2).stderr
+    edit_study(study.folder, lambda own: own.with_displayed_text(id, TEXTS[id]))
+    assert reported(gazelab, study.folder)["IA_DWELL_TIME"].tolist() == DWELL * 2
+
+
+def test_a_merge_refuses_an_import_of_other_words(gazelab, study, recording, tmp_path):
+    other = tiny_study(tmp_path / "other")
+    gazelab("import", other.folder, recording)
+    edit_study(study.folder, lambda own: own.with_displayed_text("11", "Other words."))
+    assert "essay 11 had another text" in gazelab("merge", study.folder, other.folder, status=2).stderr
 
 
 def test_trials_that_are_pages_of_one_essay_join_and_unseen_words_are_missing(gazelab, study, tmp_path):

@@ -28,11 +28,6 @@ log = logging.getLogger(__name__)
 IMPORTED = "imported"
 
 
-def is_imported(session: Session) -> bool:
-    """Only a session that was recorded here has an order of essays planned for it."""
-    return not session.order
-
-
 def _source(trial: SourceTrial) -> str:
     """Gaze that was marked as not real stays so."""
     return own if (own := trial.variable(columns.SOURCE)) in ("simulated", "mouse") else IMPORTED
@@ -109,7 +104,7 @@ class StagedSession:
 
     def _begin(self, reading: Reading, screen: Screen) -> SessionWriter:
         eye = reading.first.variable(columns.EYE).lower()
-        # Later imports may add essays that can still be edited until then, so only this one's text is noted.
+        # Later imports may add essays that can still be edited until then. Their pages show what their words were.
         conditions = Conditions.of(replace(self._study, essays=(reading.essay,), prompts={}))
         profile = Profile(eye=eye) if eye in EYES else Profile()
         return SessionWriter.begin(self._staging, _source(reading.first), (), screen, profile, conditions)

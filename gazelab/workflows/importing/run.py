@@ -14,10 +14,11 @@ from gazelab.domain.gaze import PERIOD_START
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.domain.study import Study
 from gazelab.store.edits import EditLog
+from gazelab.store.frozen import require_match
 from gazelab.store.imports import is_filled
 from gazelab.store.session import Session, read_session, read_sessions, session_folder, session_lock
 from gazelab.workflows.edit import correct_study_lines
-from gazelab.workflows.importing.adding import StagedSession, is_imported
+from gazelab.workflows.importing.adding import StagedSession
 from gazelab.workflows.importing.filling import Filling, recorded_attempt
 from gazelab.workflows.importing.outcome import ImportOptions, ImportResult, Outcome, TrialOutcome
 from gazelab.workflows.importing.readings import EssayFinder, Unmatched, with_pages_joined
@@ -36,7 +37,9 @@ def import_files(
     """Each trial that is left out or lacks something is named in a warning. If none can be used, that is an error."""
     if options.reader_id is not None:
         session_folder(study.folder, options.reader_id)
-    trials = source_trials(paths, read_sessions(study.folder), options, progress)
+    sessions = read_sessions(study.folder)
+    require_match(study, sessions)
+    trials = source_trials(paths, sessions, options, progress)
     readers = list(dict.fromkeys(trial.reader_id for trial in trials))
     _require_distinct(study, readers)
     with ExitStack() as stack:
@@ -82,7 +85,7 @@ class _Import:
 
     def take(self, folder: Path, trials: Sequence[SourceTrial]) -> None:
         session = read_session(folder)
-        if session and not is_imported(session):
+        if session and not session.imported:
             self._fill(session, trials)
             return
         staged, readings = StagedSession(self._study, folder, session, self._staging), []
