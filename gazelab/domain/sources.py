@@ -7,12 +7,13 @@ from gazelab.domain.errors import GazelabError
 
 log = logging.getLogger(__name__)
 
+EYELINK, MOUSE, SIMULATED, IMPORTED = "eyelink", "mouse", "simulated", "imported"
 REAL = "real"
 
 
 def kind_of(source: str) -> str:
     """Real, simulated or mouse. Gaze whose source is not stated was recorded elsewhere, and counts as real."""
-    return source.lower() if source.lower() in ("simulated", "mouse") else REAL
+    return source.lower() if source.lower() in (SIMULATED, MOUSE) else REAL
 
 
 def marked(text: str, source: str) -> str:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from gazelab.domain.events import Event, Samples, Validation
 from gazelab.domain.page import Screen, WordBox
+from gazelab.domain.sources import EYELINK
 from gazelab.domain.version import __version__
 from gazelab.formats.table_writer import TsvStyle, delimited_lines
 
@@ -146,7 +147,7 @@ def _samples_sidecar(run: Run, interval_ms: float) -> dict[str, object]:
         "Columns": list(_SAMPLE_COLUMNS),
         **_SAMPLE_COLUMNS,
     }
-    if run.subject.source == "eyelink":
+    if run.subject.source == EYELINK:
         sidecar |= {"Manufacturer": "SR Research", "ManufacturersModelName": "EyeLink"}
     if run.validation and np.isfinite([run.validation.mean_error_deg, run.validation.worst_error_deg]).all():
         sidecar["AverageCalibrationError"] = run.validation.mean_error_deg

@@ -5,10 +5,11 @@ from gazelab.domain.intents import Command, Override
 from gazelab.domain.page import WordBox
 from gazelab.domain.scenes import Validated
 from gazelab.domain.settings import EVERY_ESSAY, Settings, TrackerSettings
+from gazelab.domain.sources import EYELINK
 from gazelab.recording.desk import Desk
 from gazelab.recording.rig import Rig
 from gazelab.store.session_writer import SessionWriter
-from gazelab.tracker.interface import EYELINK, Tracker
+from gazelab.tracker.interface import Tracker
 
 
 def judge(result: Validation | None, limits: TrackerSettings) -> Validated:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from gazelab.domain.errors import GazelabError, describe
 from gazelab.domain.intents import Command, Pointer, TrackerKey, Turn
 from gazelab.domain.scenes import Alert, Beep, CameraImage, Notice, Target
+from gazelab.domain.sources import EYELINK
 from gazelab.recording.channel import Signal
 from gazelab.recording.desk import Desk
 from gazelab.recording.recorder import Recorder
@@ -16,7 +17,7 @@ from gazelab.recording.tracker_host import Host
 from gazelab.recording.tracker_process import TrackerProcess
 from gazelab.store.session import Attempt, Session
 from gazelab.store.session_writer import SessionWriter
-from gazelab.tracker.interface import EYELINK, OpenTracker, Setup, Simulation, Tracker, TrackerFault
+from gazelab.tracker.interface import OpenTracker, Setup, Simulation, Tracker, TrackerFault
 
 R = TypeVar("R")
 

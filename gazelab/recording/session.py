@@ -9,6 +9,7 @@ from gazelab.domain.page import Page, Typesetter
 from gazelab.domain.progress import Progress, Step
 from gazelab.domain.reader import Answer
 from gazelab.domain.scenes import Alert, Position, Question, Sections
+from gazelab.domain.sources import EYELINK
 from gazelab.domain.study import Study
 from gazelab.recording import forms
 from gazelab.recording.desk import Desk, Interrupt
@@ -19,7 +20,6 @@ from gazelab.recording.reading import Reading
 from gazelab.recording.rig import PLEASE_WAIT, Rig
 from gazelab.store.session import Attempt
 from gazelab.store.session_writer import SessionWriter
-from gazelab.tracker.interface import EYELINK
 
 PRACTICE = 0  # its trial index
 _PRACTICE_TEXT = (

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from gazelab.domain.errors import GazelabError, file_error, require
+from gazelab.domain.sources import EYELINK
 from gazelab.domain.study import Study
 from gazelab.store.session import Attempt, Session
-
-_REAL_TRACKER = "eyelink"
 
 
 def _read_essays(session: Session) -> set[str]:
@@ -15,7 +14,7 @@ def _read_essays(session: Session) -> set[str]:
 
 
 def _is_real(session: Session) -> bool:
-    return session.source == _REAL_TRACKER and bool(_read_essays(session))
+    return session.source == EYELINK and bool(_read_essays(session))
 
 
 @dataclass(frozen=True)

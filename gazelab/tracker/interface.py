@@ -12,8 +12,6 @@ from gazelab.domain.page import Screen, WordBox
 from gazelab.domain.scenes import Alert, Beep, CameraImage, Target
 from gazelab.domain.settings import TrackerSettings
 
-EYELINK, MOUSE, SIMULATED = "eyelink", "mouse", "simulated"
-
 
 class TrackerFault(GazelabError):
     """The link or the tracker's process is no longer to be trusted, and has to be opened again."""

@@ -9,7 +9,7 @@ import numpy as np
 from gazelab.analysis.bins import EDGE_NAMES
 from gazelab.domain.cleaning import DISCARDED, LINE_CONFIDENCE, MERGED, MOVED
 from gazelab.domain.reader_codes import ReaderCodes
-from gazelab.domain.sources import REAL, kind_of, pooled_source
+from gazelab.domain.sources import MOUSE, REAL, SIMULATED, kind_of, pooled_source
 from gazelab.domain.version import __version__
 from gazelab.workflows.binned import BinnedStudy
 from gazelab.workflows.readers import ReaderComparison
@@ -17,8 +17,8 @@ from gazelab.workflows.readers import ReaderComparison
 # Named one by one, so that an address or a free text is never let in by a new setting.
 _TRACKER_SETTINGS = ("sample_rate_hz", "calibration", "max_mean_error_deg", "max_worst_error_deg")
 _MADE_UP = {
-    "simulated": "**SIMULATED gaze.** A program made these data. No person read these essays.",
-    "mouse": "**MOUSE gaze.** A mouse pointer stood in for the eye. These are not eye movements.",
+    SIMULATED: "**SIMULATED gaze.** A program made these data. No person read these essays.",
+    MOUSE: "**MOUSE gaze.** A mouse pointer stood in for the eye. These are not eye movements.",
 }
 
 
@@ -91,7 +91,7 @@ def _readers(binned: BinnedStudy, codes: ReaderCodes) -> str:
     rows = []
     for session in binned.sessions:
         used = sum(not trial.left_out for trial in binned.trials(readers=[session.reader_id]))
-        screen, imported = session.screen, session.source == "imported"
+        screen, imported = session.screen, session.imported
         size = f", {screen.width_mm:g} × {screen.height_mm:g} mm at {screen.distance_mm:g} mm" * screen.measured
         tracker = ", ".join(f"{name} {getattr(session.conditions.tracker, name)}" for name in _TRACKER_SETTINGS)
         language = session.profile.first_language or "not given"

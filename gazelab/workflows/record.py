@@ -15,6 +15,7 @@ from gazelab.domain.page import Screen, Typesetter
 from gazelab.domain.progress import Progress, silent
 from gazelab.domain.reader import Profile
 from gazelab.domain.settings import MonitorSettings
+from gazelab.domain.sources import EYELINK, MOUSE, SIMULATED
 from gazelab.domain.stage import Stage
 from gazelab.domain.study import Study
 from gazelab.recording.desk import Desk, Interrupt
@@ -27,7 +28,7 @@ from gazelab.store.session import Session, read_session, read_sessions, session_
 from gazelab.store.session_writer import SessionWriter
 from gazelab.store.study import open_study
 from gazelab.tracker.eyelink import open_eyelink
-from gazelab.tracker.interface import EYELINK, MOUSE, SIMULATED, OpenTracker, Setup, Simulation
+from gazelab.tracker.interface import OpenTracker, Setup, Simulation
 from gazelab.tracker.mouse import MouseTracker
 from gazelab.tracker.simulated import SimulatedTracker
 

@@ -13,6 +13,7 @@ from gazelab.domain.errors import GazelabError
 from gazelab.domain.events import Validation
 from gazelab.domain.page import Screen
 from gazelab.domain.reader import EYES, Answer, Profile
+from gazelab.domain.sources import IMPORTED, REAL, kind_of
 from gazelab.domain.study import Study
 from gazelab.store.attempt import AttemptFiles
 from gazelab.store.imports import ImportNotes, read_notes, write_notes
@@ -25,12 +26,11 @@ from gazelab.workflows.importing.sources import SourceTrial
 
 log = logging.getLogger(__name__)
 
-IMPORTED = "imported"
-
 
 def _source(trial: SourceTrial) -> str:
     """Gaze that was marked as not real stays so."""
-    return own if (own := trial.variable(columns.SOURCE)) in ("simulated", "mouse") else IMPORTED
+    kind = kind_of(trial.variable(columns.SOURCE))
+    return IMPORTED if kind == REAL else kind
 
 
 class StagedSession:

@@ -42,9 +42,10 @@ def record(
     simulate: Annotated[list[Fault] | None, typer.Option(help="A fault for the simulated tracker. Repeatable.")] = None,
 ) -> None:
     """Run a reader's session."""
+    from gazelab.domain.sources import EYELINK, SIMULATED
     from gazelab.store.session import read_sessions
     from gazelab.store.study import open_study
-    from gazelab.tracker.interface import EYELINK, SIMULATED, Simulation
+    from gazelab.tracker.interface import Simulation
     from gazelab.workflows import record as workflow
 
     require(all("=" in text for text in field or ()), "--field takes a name and a value, such as age=34.")

@@ -23,8 +23,8 @@ from gazelab.domain.scenes import (
     Validated,
 )
 from gazelab.domain.settings import Settings
+from gazelab.domain.sources import EYELINK
 from gazelab.recording.preflight import text_size
-from gazelab.tracker.interface import EYELINK
 from gazelab_ui.record.gaze_view import GazeView
 from gazelab_ui.shell.controls import STRETCH, Banner, button, card, column, heading, hint, label, lay_out, row
 

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 from gazelab.domain.errors import GazelabError
 from gazelab.domain.reader import Profile
 from gazelab.domain.settings import MonitorSettings, SessionSettings
+from gazelab.domain.sources import EYELINK, MOUSE, SIMULATED
 from gazelab.domain.study import Study
 from gazelab.recording.preflight import text_size
 from gazelab.recording.rig import unfetched
 from gazelab.store.session import Session, read_sessions
-from gazelab.tracker.interface import EYELINK, MOUSE, SIMULATED, Simulation
+from gazelab.tracker.interface import Simulation
 from gazelab.workflows.record import check_start, outcome, record
 from gazelab_ui.painting.essay_font import real_family
 from gazelab_ui.painting.essay_pages import typeset

@@ -12,7 +12,7 @@ from gazelab.domain.intents import Command, Intent, TrackerKey, Turn
 from gazelab.domain.page import Page, Screen
 from gazelab.domain.scenes import Alert, Decision, News, Scene, Status, Target
 from gazelab.domain.settings import Settings
-from gazelab.tracker.interface import MOUSE
+from gazelab.domain.sources import MOUSE
 from gazelab_ui.record.operator_window import COMMANDS, OperatorWindow
 from gazelab_ui.record.reader_window import ReaderWindow
 

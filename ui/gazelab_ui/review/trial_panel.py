@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QInputDialog, QMenu, QPush
 
 from gazelab.domain.cleaning import DISCARDED, MERGED, MOVED
 from gazelab.domain.gaze import SOURCE
+from gazelab.domain.sources import REAL, kind_of
 from gazelab.store.session import Session
 from gazelab.workflows.edit import TrialKey
 from gazelab.workflows.quality import Status, TrialQuality
@@ -143,5 +144,5 @@ def _facts(review: TrialReview, quality: TrialQuality) -> dict[str, str]:
         "Line confidence": (quality.line_confidence, "{:.1%}"),
         "Reader's score": (np.nan if score is None else score, "{:g}"),
     }
-    marked = {"Gaze": trial[SOURCE].upper()} if trial[SOURCE] in ("simulated", "mouse") else {}
+    marked = {"Gaze": trial[SOURCE].upper()} if kind_of(trial[SOURCE]) != REAL else {}
     return marked | {name: text.format(value) for name, (value, text) in figures.items() if np.isfinite(value)}
