@@ -1,5 +1,6 @@
 """Errors that a user can act on. Anything else that is raised is a bug."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -20,6 +21,12 @@ def file_error(path: Path, cause: str, line: int | None = None) -> GazelabError:
     """An error that names the file, the place and the cause."""
     place = "" if line is None else f", line {line}"
     return GazelabError(f"{path}{place}: {cause}")
+
+
+def listing(items: Sequence[object], most: int = 5, separator: str = ", ") -> str:
+    """The first few, and how many more."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return separator.join(map(str, items[:most])) + more
 
 
 def describe(error: GazelabError | OSError) -> str:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 
-from gazelab.domain.errors import GazelabError
+from gazelab.domain.errors import GazelabError, listing
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ def pooled_source(sources: Iterable[str]) -> str:
 def readers_to_pool(sources: Mapping[str, str], chosen: Sequence[str] | None = None) -> tuple[str, ...]:
     """Of readers with these sources, the chosen ones. With no choice, all of them, or the real ones if kinds differ."""
     if unknown := [reader for reader in chosen or () if reader not in sources]:
-        raise GazelabError(f"There is no reader {', '.join(unknown)}. The readers are {', '.join(list(sources)[:50])}.")
+        raise GazelabError(f"There is no reader {', '.join(unknown)}. The readers are {listing(list(sources), 50)}.")
     kinds = {reader: kind_of(source) for reader, source in sources.items() if not chosen or reader in chosen}
     if len(set(kinds.values())) <= 1:
         return tuple(kinds)

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from gazelab.analysis.hits import hits
-from gazelab.domain.errors import file_error
+from gazelab.domain.errors import file_error, listing
 from gazelab.domain.gaze import EDGES, READER, SESSION, TRIAL, Gaze
 from gazelab.formats.ias import read_ias
-from gazelab.formats.notes import listing
 from gazelab.formats.tables import Column, Table, read_table
 
 log = logging.getLogger(__name__)

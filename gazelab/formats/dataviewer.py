@@ -11,11 +11,10 @@ import pandas as pd
 from gazelab.analysis.event_reports import AREA_LABEL, CLEANING_COLUMNS, FIXATION_COLUMNS
 from gazelab.domain import cleaning
 from gazelab.domain import gaze as columns
-from gazelab.domain.errors import GazelabError, file_error
+from gazelab.domain.errors import GazelabError, file_error, listing
 from gazelab.domain.features import FEATURES
 from gazelab.domain.gaze import ESSAY, MISSING, READER, REREAD, SESSION, SOURCE, TRIAL, Gaze
 from gazelab.formats.areas import AREA_HEADERS, SESSION_HEADER, areas_of, require_distinct
-from gazelab.formats.notes import listing
 from gazelab.formats.tables import Column, Table, header_key, read_table
 from gazelab.formats.text import require_file
 from gazelab.formats.variables import is_measure

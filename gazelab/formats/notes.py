@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 log = logging.getLogger(__name__)
@@ -34,9 +34,3 @@ class Notes:
             elif places:
                 where = f", {unit} {where}"
             log.warning("%s%s: %s", self.path, where, cause)
-
-
-def listing(items: Sequence[object]) -> str:
-    """The first few, and how many more."""
-    more = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
-    return ", ".join(map(str, items[:_SHOWN])) + more

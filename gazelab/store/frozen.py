@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from gazelab.domain.errors import GazelabError, file_error, require
+from gazelab.domain.errors import GazelabError, file_error, listing, require
 from gazelab.domain.sources import EYELINK
 from gazelab.domain.study import Study
 from gazelab.store.session import Attempt, Session
@@ -90,7 +90,7 @@ def changed_words(study: Study, trials: Sequence[Attempt]) -> list[str]:
 
 def require_match(study: Study, sessions: Sequence[Session]) -> None:
     if found := mismatches(study, sessions):
-        listed = "; ".join(found[:5]) + (f"; and {len(found) - 5} more" if len(found) > 5 else "")
+        listed = listing(found, separator="; ")
         raise file_error(
             study.folder,
             f"the study was changed after it was read: {listed}. Put that back, or withdraw those readers.",

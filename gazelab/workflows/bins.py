@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from gazelab.analysis.bins import bin_words
-from gazelab.domain.errors import file_error
+from gazelab.domain.errors import file_error, listing
 from gazelab.domain.features import FEATURES
 from gazelab.domain.gaze import READER, REREAD, SESSION, TRIAL
 from gazelab.formats.dataviewer import read_word_report
-from gazelab.formats.notes import listing
 
 log = logging.getLogger(__name__)
 

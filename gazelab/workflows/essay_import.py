@@ -6,7 +6,7 @@ from dataclasses import astuple, replace
 from math import ceil, floor
 from pathlib import Path
 
-from gazelab.domain.errors import GazelabError, file_error, require
+from gazelab.domain.errors import GazelabError, file_error, listing, require
 from gazelab.domain.essay import Essay, Prompt, Scale
 from gazelab.domain.study import Study
 from gazelab.formats.essay_folder import read_essay_folder
@@ -60,21 +60,19 @@ def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Map
     """Add essays, and any new prompts. An essay that the study already has is left as it is."""
     known = {essay.id: replace(essay, edited_text="") for essay in (*study.essays, *study.pool)}
     if clashes := [essay.id for essay in essays if known.get(essay.id, essay) != essay]:
-        raise file_error(source, f"the study has other essays with these ids: {_some(clashes)}. Give them new ids.")
+        raise file_error(
+            source, f"the study has other essays with these ids: {listing(clashes, 10)}. Give them new ids."
+        )
     new = [essay for essay in essays if essay.id not in known]
     if len(new) < len(essays):
         log.warning("%s: %d of its essays are in the study already.", source.name, len(essays) - len(new))
     if empty := [essay.id for essay in new if not essay.words]:
-        log.warning("%s: these essays are empty and will not be shown: %s.", source.name, _some(empty))
+        log.warning("%s: these essays are empty and will not be shown: %s.", source.name, listing(empty, 10))
     study = replace(study, pool=(*study.pool, *new))
     for id in dict.fromkeys(essay.prompt_id for essay in new):
         prompt = study.prompts.get(id) or Prompt(id, scales.get(id) or _scale(study.essays_of(id), id, source))
         study = study.with_prompt(replace(prompt, scale=scales.get(id, prompt.scale)))
     return study
-
-
-def _some(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:10]) + (f" and {len(ids) - 10:,} more" if len(ids) > 10 else "")
 
 
 def _scale(essays: Sequence[Essay], prompt_id: str, source: Path) -> Scale:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gazelab.domain.errors import file_error
+from gazelab.domain.errors import file_error, listing
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.domain.study import Study
 from gazelab.store.frozen import changed_words
@@ -65,7 +65,7 @@ def _new_sessions(study: Study, folders: Sequence[Path], source: Path) -> list[P
         elif was_withdrawn(study.folder, session):
             passed.append(f"reader {folder.name} was withdrawn, so delete their data on the other computer too")
         elif faults := _faults(study, session):
-            refused.append(f"Reader {folder.name} does not fit this study: {'; '.join(faults[:5])}.")
+            refused.append(f"Reader {folder.name} does not fit this study: {listing(faults, separator='; ')}.")
         else:
             new.append(folder)
             taken[folder.name.casefold()] = folder

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from gazelab.domain.conditions import Conditions
-from gazelab.domain.errors import Cancelled, GazelabError, require
+from gazelab.domain.errors import Cancelled, GazelabError, listing, require
 from gazelab.domain.extras import install_advice
 from gazelab.domain.page import Screen, Typesetter
 from gazelab.domain.progress import Progress, silent
@@ -122,7 +122,7 @@ def check_start(
     if session is None:
         require_match(study, sessions)
     elif changed := session.conditions.differences(study):
-        raise GazelabError(f"The study has changed since reader {reader_id} began: {'; '.join(changed[:5])}.")
+        raise GazelabError(f"The study has changed since reader {reader_id} began: {listing(changed, separator='; ')}.")
     if tracker == EYELINK:
         require(
             _measured(Screen(), monitor, session).measured,

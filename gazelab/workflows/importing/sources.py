@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from gazelab.analysis.lines import word_lines
-from gazelab.domain.errors import GazelabError, file_error
+from gazelab.domain.errors import GazelabError, file_error, listing
 from gazelab.domain.events import Blink, Event, Fixation, Saccade
 from gazelab.domain.gaze import PERIOD_END, PERIOD_START, READER, SESSION, TRIAL
 from gazelab.domain.progress import Progress, Step
@@ -116,7 +116,7 @@ def _reader_ids(path: Path, names: list[str], wanted: str | None) -> dict[str, s
         return {names[0]: wanted}
     if wanted:
         if wanted not in names:
-            cause = f"it holds several readers ({', '.join(names[:10])}), who cannot all be {wanted}. Give one or none."
+            cause = f"it holds several readers ({listing(names, 10)}), who cannot all be {wanted}. Give one or none."
             raise file_error(path, cause)
         log.info("%s: only reader %s is imported, of %d.", path, wanted, len(names))
         names = [wanted]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from PySide6.QtWidgets import QWidget
 
-from gazelab.domain.errors import GazelabError
+from gazelab.domain.errors import GazelabError, listing
 from gazelab.domain.study import Study
 from gazelab.store.frozen import mismatches
 from gazelab.store.session import SESSIONS_FOLDER, Session, read_session
@@ -67,7 +67,8 @@ class SessionsPage(StudyPage):
         self.table.show_frame(pd.DataFrame(rows, columns=["Reader", "Gaze source", "Trials", "First language"]))
         self.withdraw.setEnabled(False)
         changes = mismatches(study, [session for session in sessions.values() if session])
-        self._changed.say(f"The study's files were changed after reading: {'; '.join(changes[:5])}." if changes else "")
+        listed = listing(changes, separator="; ")
+        self._changed.say(listed and f"The study's files were changed after reading: {listed}.")
         return bool(rows)
 
     def _withdraw(self) -> None:
