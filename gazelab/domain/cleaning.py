@@ -1,10 +1,10 @@
 """How fixations are cleaned: the [cleaning] table of study.toml, and the names of what cleaning reports."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 from gazelab.domain.errors import require
+from gazelab.domain.setting_rules import Checked, setting
 
 BLINK_RULES = ("keep", "before", "after", "both")
 
@@ -28,41 +28,39 @@ class Discard(StrEnum):
     BY_HAND = "by hand"
 
 
-def _setting(default: object, label: str, help: str, **more: object) -> Any:
-    return field(default=default, metadata={"label": label, "help": help, **more})
-
-
 @dataclass(frozen=True)
-class CleaningSettings:
+class CleaningSettings(Checked):
     """Everything is off until asked for. The thresholds are Data Viewer's defaults."""
 
-    max_data_loss: float = _setting(
-        0.3, "Most data loss", "A trial that lost a larger share of its samples (0 to 1) gives missing values."
+    max_data_loss: float = setting(
+        0.3,
+        "Most data loss",
+        "A trial that lost a larger share of its samples (0 to 1) gives missing values.",
+        range=(0, 1),
     )
-    blinks: str = _setting(
+    blinks: str = setting(
         "keep",
         "Discard next to a blink",
         "Keep every fixation, or discard the one before each blink, the one after it, or both.",
         choices=BLINK_RULES,
     )
-    merge_fixations: bool = _setting(False, "Merge short fixations", "Stages 1 to 3 of the four-stage cleaning.")
-    stage1_ms: float = _setting(80.0, "Stage 1 duration (ms)", "A fixation this short joins a neighbour. 0 skips.")
-    stage1_deg: float = _setting(0.5, "Stage 1 distance (°)", "How far along the line that neighbour may be.")
-    stage2_ms: float = _setting(40.0, "Stage 2 duration (ms)", "As stage 1, for shorter fixations. 0 skips.")
-    stage2_deg: float = _setting(1.25, "Stage 2 distance (°)", "How far along the line that neighbour may be.")
-    stage3_ms: float = _setting(
+    merge_fixations: bool = setting(False, "Merge short fixations", "Stages 1 to 3 of the four-stage cleaning.")
+    stage1_ms: float = setting(80.0, "Stage 1 duration (ms)", "A fixation this short joins a neighbour. 0 skips.")
+    stage1_deg: float = setting(0.5, "Stage 1 distance (°)", "How far along the line that neighbour may be.")
+    stage2_ms: float = setting(40.0, "Stage 2 duration (ms)", "As stage 1, for shorter fixations. 0 skips.")
+    stage2_deg: float = setting(1.25, "Stage 2 distance (°)", "How far along the line that neighbour may be.")
+    stage3_ms: float = setting(
         140.0, "Stage 3 duration (ms)", "Three or more shorter fixations on a word with no longer one join. 0 skips."
     )
-    remove_short_and_long: bool = _setting(False, "Discard short and long fixations", "Stage 4.")
-    short_ms: float = _setting(140.0, "Short (ms)", "Stage 4 discards fixations of this duration or less.")
-    long_ms: float = _setting(800.0, "Long (ms)", "Stage 4 discards fixations of this duration or more.")
-    pixels_per_degree: float = _setting(
+    remove_short_and_long: bool = setting(False, "Discard short and long fixations", "Stage 4.")
+    short_ms: float = setting(140.0, "Short (ms)", "Stage 4 discards fixations of this duration or less.")
+    long_ms: float = setting(800.0, "Long (ms)", "Stage 4 discards fixations of this duration or more.")
+    pixels_per_degree: float = setting(
         0.0, "Pixels per degree", "For the merging distances. With 0 it is worked out from the saccades."
     )
 
     def __post_init__(self) -> None:
-        require(0 <= self.max_data_loss <= 1, "max_data_loss must be from 0 to 1.")
-        require(self.blinks in BLINK_RULES, f"blinks must be one of {', '.join(BLINK_RULES)}, not '{self.blinks}'.")
+        super().__post_init__()
         for name, value in vars(self).items():
             require(isinstance(value, str) or value >= 0, f"{name} must be 0 or more.")
         require(self.short_ms < self.long_ms, "short_ms must be less than long_ms.")

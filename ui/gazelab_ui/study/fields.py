@@ -122,7 +122,7 @@ Editor = Paragraphs | Number | _Choice | _Line | _Tick | _Colour
 
 
 def editor_for(setting: Field[Any]) -> Editor:
-    """By the setting's type, and the metadata that `gazelab.domain.settings` describes."""
+    """By the setting's type, and the metadata that `gazelab.domain.setting_rules` describes."""
     rules = setting.metadata
     if "choices" in rules:
         return _Choice(rules["choices"])
