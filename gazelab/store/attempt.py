@@ -13,7 +13,7 @@ from gazelab.formats.atomic import atomic_file, write_text
 from gazelab.store.journal import append_entries, read_entries
 from gazelab.store.samples import append_samples, drop_torn_block, read_samples
 
-_DRAFT = "draft.json"
+_DRAFT, _SAMPLES = "draft.json", "samples.bin"
 _EVENTS: dict[str, type[Event]] = {"fixation": Fixation, "saccade": Saccade, "blink": Blink}
 
 
@@ -24,6 +24,13 @@ class AttemptFiles:
     @classmethod
     def numbered(cls, session_folder: Path, number: int) -> "AttemptFiles":
         return cls(session_folder / f"attempt-{number:03d}")
+
+    @property
+    def event_log(self) -> Path:
+        return self.folder / "events.jsonl"
+
+    def layout(self, page: int) -> Path:
+        return self.folder / f"page-{page}.json"
 
     def screenshot(self, page: int) -> Path:
         return self.folder / f"page-{page}.png"
@@ -45,7 +52,7 @@ class AttemptFiles:
                 "screen": asdict(screen),
                 "boxes": [tuple(vars(box).values()) for box in page.boxes],
             }
-            write_text(self.folder / f"page-{page.number}.json", json.dumps(layout, separators=(",", ":")))
+            write_text(self.layout(page.number), json.dumps(layout, separators=(",", ":")))
 
     def write_areas(self, pages: Sequence[Page]) -> None:
         """The word boxes as Data Viewer reads them."""
@@ -67,28 +74,28 @@ class AttemptFiles:
         (self.folder / _DRAFT).unlink(missing_ok=True)
 
     def boxes(self, page: int) -> list[WordBox]:
-        path = self.folder / f"page-{page}.json"
+        path = self.layout(page)
         try:
             return [WordBox(*box) for box in json.loads(path.read_bytes())["boxes"]]
         except (ValueError, KeyError, TypeError) as error:
             raise file_error(path, "the word boxes are damaged. Restore the file from a backup.") from error
 
     def append_samples(self, samples: Samples) -> None:
-        append_samples(self.folder / "samples.bin", samples)
+        append_samples(self.folder / _SAMPLES, samples)
 
     def append_events(self, events: Sequence[Event]) -> None:
         entries = ({"kind": type(event).__name__.lower(), **vars(event)} for event in events)
-        append_entries(self.folder / "events.jsonl", entries)
+        append_entries(self.event_log, entries)
 
     def mend(self) -> None:
         """Before appending where another process may have died in mid-write."""
-        drop_torn_block(self.folder / "samples.bin")
+        drop_torn_block(self.folder / _SAMPLES)
 
     def samples(self) -> Samples:
-        return read_samples(self.folder / "samples.bin")
+        return read_samples(self.folder / _SAMPLES)
 
     def events(self) -> list[Event]:
-        path = self.folder / "events.jsonl"
+        path = self.event_log
         events = []
         for line, entry in read_entries(path) if path.exists() else ():
             try:

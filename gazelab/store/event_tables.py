@@ -15,7 +15,6 @@ from gazelab.domain.events import Blink, Fixation, Saccade
 from gazelab.store.attempt import AttemptFiles
 from gazelab.store.session import NO_PAGE, Attempt
 
-_EVENTS_FILE = "events.jsonl"
 _COLUMNS = {kind.__name__.lower(): [own.name for own in fields(kind)] for kind in (Fixation, Saccade, Blink)}
 _NUMBERS = dict.fromkeys(name for names in _COLUMNS.values() for name in names)
 _SCHEMA = pa.schema([("kind", pa.string()), *((name, pa.float64()) for name in _NUMBERS)])
@@ -36,7 +35,7 @@ def read_event_tables(folders: Sequence[AttemptFiles]) -> tuple[pd.DataFrame, ..
 
 
 def _whole_lines(files: AttemptFiles) -> bytes:
-    path = files.folder / _EVENTS_FILE
+    path = files.event_log
     text = path.read_bytes() if path.exists() else b""
     return text if text.endswith(b"}\n") and b"#" not in text else _checked_lines(files)
 
@@ -48,7 +47,7 @@ def _checked_lines(files: AttemptFiles) -> bytes:
     try:
         _parsed([text])
     except pa.ArrowInvalid as error:
-        raise file_error(files.folder / _EVENTS_FILE, "an event is damaged. Restore the file from a backup.") from error
+        raise file_error(files.event_log, "an event is damaged. Restore the file from a backup.") from error
     return text
 
 

@@ -106,7 +106,7 @@ def _areas(study: Study, attempts: Sequence[Attempt], notes: Sequence[ImportNote
     for trial, attempt in enumerate(attempts):
         shown = {page for page, _ in attempt.onsets}
         for page in range(1, attempt.page_count + 1):
-            key = attempt.essay_id, (attempt.files.folder / f"page-{page}.json").read_bytes()
+            key = attempt.essay_id, attempt.files.layout(page).read_bytes()
             if key not in layouts:
                 first = len(words)
                 words += _words_of_page(study, attempt, page)

@@ -80,7 +80,7 @@ class InputFields(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):
             return False
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = controls.dropped_paths(event)
         event.setDropAction(Qt.DropAction.CopyAction)  # told of a move, a file manager deletes the original
         event.setAccepted(bool(paths))
         if event.type() == QEvent.Type.Drop:

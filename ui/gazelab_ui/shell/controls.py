@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -249,3 +250,7 @@ def choose_output(parent: QWidget, title: str, suggestion: str = "", kinds: str 
         box.exec()
         return None
     return path
+
+
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

@@ -3,13 +3,13 @@
 import signal
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from gazelab.store.study import require_study
 from gazelab_ui.shell.commands import Commands
-from gazelab_ui.shell.controls import MARGIN_PX, column, heading, hint, row
+from gazelab_ui.shell.controls import MARGIN_PX, column, dropped_paths, heading, hint, row
 from gazelab_ui.shell.job_progress import JobProgress
 from gazelab_ui.shell.jobs import Job
 from gazelab_ui.shell.menus import Menus
@@ -90,10 +90,10 @@ class MainWindow(QMainWindow):
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(_paths(event.mimeData())))
+        event.setAccepted(bool(dropped_paths(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if paths := _paths(event.mimeData()):
+        if paths := dropped_paths(event):
             event.setDropAction(Qt.DropAction.CopyAction)  # told of a move, a file manager deletes the original
             event.accept()
             self.commands.take(paths)
@@ -108,10 +108,6 @@ class MainWindow(QMainWindow):
         self._preferences.geometry = self.saveGeometry()
         self._log.detach()
         super().closeEvent(event)
-
-
-def _paths(dragged: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
 
 
 def run_window(study: Path | None) -> None:
