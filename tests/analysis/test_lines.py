@@ -5,7 +5,7 @@ import pytest
 from gazelab.analysis.hits import area_rows
 from gazelab.analysis.lines import correct_lines, word_lines
 from gazelab.domain.gaze import EDGES, Gaze
-from tests.tiny_study import reported
+from tests.studies.looking import reported
 
 
 def page_of(lines, spacing=60, height=60):

@@ -9,7 +9,8 @@ from gazelab.store.session import read_sessions
 from gazelab.store.study import open_study
 from gazelab.store.study_file import with_settings
 from gazelab.workflows.study import edit_study
-from tests.studies import add_session, contents, small_study
+from tests.studies.five_essays import add_session, five_essay_study
+from tests.studies.looking import contents
 
 
 def setting(name, value):
@@ -33,7 +34,7 @@ CHANGES = {
 @pytest.mark.parametrize("source", ["eyelink", "simulated", "imported"])
 @pytest.mark.parametrize("change", CHANGES)
 def test_what_a_reading_freezes(tmp_path, source, change):
-    folder = small_study(tmp_path / "study").folder
+    folder = five_essay_study(tmp_path / "study").folder
     add_session(folder, "R01", source)
     edit, forbidding = CHANGES[change]
     before = contents(folder)
@@ -46,7 +47,7 @@ def test_what_a_reading_freezes(tmp_path, source, change):
 
 
 def test_a_scale_must_hold_the_scores_that_readers_gave(tmp_path):
-    folder = small_study(tmp_path / "study").folder
+    folder = five_essay_study(tmp_path / "study").folder
     edit_study(folder, lambda study: study.with_prompt(Prompt("1", Scale(1, 3, 0.5))))
     add_session(folder, "R01", "mouse", score=1.5)
     with pytest.raises(GazelabError, match=r"reader R01 gave essay a a 1\.5"):
@@ -54,7 +55,7 @@ def test_a_scale_must_hold_the_scores_that_readers_gave(tmp_path):
 
 
 def test_a_text_edited_by_hand_is_noticed_and_can_be_put_back(tmp_path):
-    study = small_study(tmp_path / "study")
+    study = five_essay_study(tmp_path / "study")
     add_session(study.folder, "R01")
     path = study.folder / "essays.tsv"
     path.write_bytes(path.read_bytes().replace(b"left", b"went"))

@@ -9,12 +9,13 @@ from gazelab.store.gaze import study_gaze
 from gazelab.store.session import read_sessions
 from gazelab.workflows import edit
 from gazelab.workflows.importing import import_files
-from tests.tiny_study import TEXTS, asc_trial, begin, in_turn, on_word, record, tiny_study, write_asc
+from tests.studies.sessions import begin
+from tests.studies.word_grid import TEXTS, asc_trial, grid_study, in_turn, on_word, record, write_asc
 
 
 @pytest.fixture
 def study(tmp_path):
-    return tiny_study(tmp_path / "study")
+    return grid_study(tmp_path / "study")
 
 
 def gaze_of(study):

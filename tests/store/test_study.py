@@ -12,12 +12,12 @@ from gazelab.domain.study import Study
 from gazelab.store import study as store
 from gazelab.store.study import open_study, save_study
 from gazelab.store.study_file import read_study_file
-from tests.studies import small_study
+from tests.studies.five_essays import five_essay_study
 
 
 @pytest.fixture
 def study(tmp_path):
-    made = small_study(tmp_path / "study")
+    made = five_essay_study(tmp_path / "study")
     made = made.with_prompt(replace(made.prompts["1"], rubric="3: “naïve” – €5\n2: fair\\"))
     save_study(made)
     return made

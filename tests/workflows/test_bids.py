@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 from gazelab.domain.page import Screen
 from gazelab.workflows.bids import export_bids
-from tests.small_study import Trial, add_reader, small_study
+from tests.studies.two_readers import Trial, add_reader, two_reader_study
 
 RUN = "sub-R01/beh/sub-R01_task-grading_run-01"
 
@@ -18,7 +18,7 @@ RUN = "sub-R01/beh/sub-R01_task-grading_run-01"
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bids")
-    assert export_bids(small_study(folder / "study").folder, folder / "out") == 4
+    assert export_bids(two_reader_study(folder / "study").folder, folder / "out") == 4
     return folder / "out"
 
 
@@ -76,7 +76,7 @@ def test_each_page_shown_is_an_event_with_its_words(exported):
 
 
 def test_a_screen_is_made_up_only_for_simulated_gaze(gazelab, tmp_path):
-    study = small_study(tmp_path / "study")
+    study = two_reader_study(tmp_path / "study")
     add_reader(study, "R03", [Trial(1, [(1, 100)])], screen=Screen())
     add_reader(study, "S1", [Trial(1, [(1, 100)]), Trial(2, [])], source="simulated", screen=Screen())
     export = ("export", "study", "--format", "bids", "-o", "out")

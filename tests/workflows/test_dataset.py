@@ -8,14 +8,14 @@ from gazelab.domain.errors import Cancelled
 from gazelab.domain.version import __version__
 from gazelab.formats.dataset import read_dataset
 from gazelab.workflows.dataset import export_dataset, study_dataset
-from tests.small_study import AWKWARD, Trial, add_reader, exclude, small_study
+from tests.studies.two_readers import AWKWARD, Trial, add_reader, exclude, two_reader_study
 
 NAN = np.nan
 
 
 @pytest.fixture
 def study(tmp_path):
-    return small_study(tmp_path / "study")
+    return two_reader_study(tmp_path / "study")
 
 
 def dwell_bins(rows):

@@ -5,7 +5,9 @@ from gazelab.domain.errors import Cancelled
 from gazelab.store.session import session_lock
 from gazelab.store.session_writer import SessionWriter
 from gazelab.workflows.edit import correct_study_lines, edit_history
-from tests.tiny_study import begin, files_of, in_turn, on_word, record, reported, tiny_study
+from tests.studies.looking import contents, reported
+from tests.studies.sessions import begin
+from tests.studies.word_grid import grid_study, in_turn, on_word, record
 
 TRIAL = ("--reader", "R1", "--trial", 1)
 DWELL = [200 + 2 * index for index in range(12)]
@@ -13,7 +15,7 @@ DWELL = [200 + 2 * index for index in range(12)]
 
 @pytest.fixture
 def study(tmp_path):
-    study = tiny_study(tmp_path / "study")
+    study = grid_study(tmp_path / "study")
     writer = begin(study)
     record(writer, 1, "11", in_turn(range(12)))
     record(writer, 2, "12", in_turn(range(12), dy=35))
@@ -25,7 +27,7 @@ def dwell(gazelab, study, *options):
 
 
 def test_edits_flow_into_reports_and_undo_in_turn_while_the_recording_never_changes(gazelab, study):
-    raw, recorded = files_of(study.folder), reported(gazelab, study.folder)
+    raw, recorded = contents(study.folder), reported(gazelab, study.folder)
     gazelab("edit", "move", study.folder, *TRIAL, "--fixations", "1", "--dy", 60)
     gazelab("edit", "discard", study.folder, *TRIAL, "--fixations", "2-3,12")
     gazelab("edit", "keep", study.folder, *TRIAL, "--fixations", "12")
@@ -38,7 +40,7 @@ def test_edits_flow_into_reports_and_undo_in_turn_while_the_recording_never_chan
     assert "no edit to undo" in gazelab("edit", "undo", study.folder, "--reader", "R1", status=2).stderr
     assert "Move fixation 1" in gazelab("edit", "redo", study.folder, "--reader", "R1").stdout
     assert gazelab("edit", "history", study.folder).stdout.count("(undone)") == 2
-    assert raw.items() <= files_of(study.folder).items()
+    assert raw.items() <= contents(study.folder).items()
 
 
 def test_an_excluded_trial_is_missing_with_its_reason_and_out_of_the_dataset(gazelab, study, tmp_path):

@@ -10,7 +10,7 @@ from gazelab.formats.table_writer import write_table
 from gazelab.workflows.dataset import export_dataset
 from gazelab.workflows.heatmap import heatmap
 from gazelab.workflows.report import report
-from tests.small_study import Trial, add_reader, small_study
+from tests.studies.two_readers import Trial, add_reader, two_reader_study
 
 NAN = np.nan
 R01, R02 = Panel(readers=("R01",)), Panel(readers=("R02",))
@@ -19,7 +19,7 @@ R01, R02 = Panel(readers=("R01",)), Panel(readers=("R02",))
 @pytest.fixture(scope="module")
 def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
-    study = small_study(folder / "study")
+    study = two_reader_study(folder / "study")
     add_reader(study, "S1", [Trial(1, [(4, 100)])], source="simulated")
     write_table(report(study.folder), folder / "report.tsv")
     export_dataset(study.folder, folder / "dataset.tsv")
@@ -70,7 +70,7 @@ def test_raw_values_side_by_side_share_one_scale(inputs):
 
 
 def test_a_smooth_map_puts_readers_of_any_layout_on_the_same_words(tmp_path):
-    study = small_study(tmp_path / "study")
+    study = two_reader_study(tmp_path / "study")
     add_reader(study, "R03", [Trial(1, [(4, 600)])], box_px=50)
     (made,) = heatmap(study.folder, essay="1", choice=HeatmapChoice(Panel(readers=("R01", "R03")), smooth=True))
     (page,) = made.pages

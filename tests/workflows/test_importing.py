@@ -11,7 +11,9 @@ from gazelab.workflows.edit import TrialKey, correct_study_lines, discard_fixati
 from gazelab.workflows.importing import import_files
 from gazelab.workflows.review import review_trial
 from gazelab.workflows.study import edit_study
-from tests.tiny_study import TEXTS, asc_trial, begin, files_of, in_turn, record, reported, tiny_study, write_asc
+from tests.studies.looking import contents, reported
+from tests.studies.sessions import begin
+from tests.studies.word_grid import TEXTS, asc_trial, grid_study, in_turn, record, write_asc
 
 OTTERS, LIBRARIES = (text.split() for text in TEXTS.values())
 READ = [0, 1, 3, 2, 4, 5, 7, 8, 11]
@@ -20,7 +22,7 @@ DWELL = [200 + 2 * index if index in READ else 0 for index in range(12)]
 
 @pytest.fixture
 def study(tmp_path):
-    return tiny_study(tmp_path / "study")
+    return grid_study(tmp_path / "study")
 
 
 @pytest.fixture
@@ -62,9 +64,9 @@ def test_an_import_shows_in_inspect_heatmaps_exports_and_review(gazelab, study, 
 
 def test_importing_twice_adds_nothing_and_a_second_reading_is_flagged(gazelab, study, recording, tmp_path):
     gazelab("import", study.folder, recording, "--reader", "A")
-    before = files_of(study.folder)
+    before = contents(study.folder)
     assert "2 in the study already" in gazelab("import", study.folder, recording, "--reader", "A").stdout
-    assert files_of(study.folder) == before
+    assert contents(study.folder) == before
     again = write_asc(tmp_path / "again.asc", asc_trial(1, in_turn([0, 1]), labels=OTTERS))
     assert "REREAD" in gazelab("import", study.folder, again, "--reader", "A").stderr
     trials = reported(gazelab, study.folder, "--level", "trials")
@@ -91,7 +93,7 @@ def test_a_hand_edit_of_an_imported_essay_is_noticed_and_can_be_put_back(gazelab
 
 
 def test_a_merge_refuses_an_import_of_other_words(gazelab, study, recording, tmp_path):
-    other = tiny_study(tmp_path / "other")
+    other = grid_study(tmp_path / "other")
     gazelab("import", other.folder, recording)
     edit_study(study.folder, lambda own: own.with_displayed_text("11", "Other words."))
     assert "essay 11 had another text" in gazelab("merge", study.folder, other.folder, status=2).stderr
@@ -149,7 +151,7 @@ def test_the_trackers_file_fills_a_gap_and_edits_stay_on_their_fixations(gazelab
     record(writer, 2, "12", whole)
     discard_fixations(study, TrialKey("R1", 1), [5])
     correct_study_lines(study, "R1", 1)
-    raw = {path: data for path, data in files_of(study.folder).items() if path.name != "edits.jsonl"}
+    raw = {path: data for path, data in contents(study.folder).items() if path.name != "edits.jsonl"}
     assert reported(gazelab, study.folder)["IA_DWELL_TIME"][:12].isna().all()
 
     short = write_asc(tmp_path / "short.asc", asc_trial(1, whole[:3], variables=["essay_id 11"], end_ms=6000))
@@ -160,7 +162,7 @@ def test_the_trackers_file_fills_a_gap_and_edits_stay_on_their_fixations(gazelab
     assert words["IA_DWELL_TIME"].tolist() == [*DWELL[:11], 0, *DWELL]
     assert words.loc[0, ["LINK_GAP", "DATA_LOSS"]].tolist() == [0, 0]
     assert words.loc[0, "LINE_CONFIDENCE"] > 0.5
-    assert raw.items() <= files_of(study.folder).items()
+    assert raw.items() <= contents(study.folder).items()
     assert "in the study already" in gazelab("import", study.folder, path).stdout
 
 
@@ -192,9 +194,9 @@ def test_the_files_from_before_and_after_a_reconnection_fill_a_gap_together(gaze
 )
 def test_a_refused_import_says_why_and_changes_nothing(gazelab, study, tmp_path, trial, options, cause):
     record(begin(study), 1, "11", in_turn(READ))
-    before, path = files_of(study.folder), write_asc(tmp_path / "A.asc", asc_trial(1, in_turn(READ), **trial))
+    before, path = contents(study.folder), write_asc(tmp_path / "A.asc", asc_trial(1, in_turn(READ), **trial))
     assert cause in gazelab("import", study.folder, path, *options, status=2).stderr
-    assert files_of(study.folder) == before
+    assert contents(study.folder) == before
 
 
 def test_a_stopped_or_locked_import_leaves_nothing(gazelab, study, recording):
@@ -202,12 +204,12 @@ def test_a_stopped_or_locked_import_leaves_nothing(gazelab, study, recording):
         if step.label.startswith("Copying"):
             raise Cancelled("Stopped.")
 
-    before = files_of(study.folder)
+    before = contents(study.folder)
     with pytest.raises(Cancelled):
         import_files(study, [recording], progress=stop)
     with session_lock(study.folder, "A"):
         assert "open in another" in gazelab("import", study.folder, recording, "--reader", "A", status=2).stderr
-    assert files_of(study.folder) == before
+    assert contents(study.folder) == before
 
 
 def test_a_real_recording_keeps_its_measures(gazelab, reference, tmp_path):

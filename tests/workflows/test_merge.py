@@ -5,12 +5,13 @@ import pytest
 from gazelab.domain.errors import Cancelled
 from gazelab.workflows.merge import merge
 from gazelab.workflows.withdraw import reader_ids
-from tests.studies import add_session, contents, small_study
+from tests.studies.five_essays import add_session, five_essay_study
+from tests.studies.looking import contents
 
 
 @pytest.fixture
 def ours(tmp_path):
-    folder = small_study(tmp_path / "ours").folder
+    folder = five_essay_study(tmp_path / "ours").folder
     add_session(folder, "R01")
     return folder
 

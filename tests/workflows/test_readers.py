@@ -7,12 +7,12 @@ from gazelab.domain.reader import Answer
 from gazelab.store.session import read_sessions
 from gazelab.workflows.binned import bin_study, reader_groups
 from gazelab.workflows.readers import ReaderComparison
-from tests.small_study import Trial, add_reader, exclude, small_study
+from tests.studies.two_readers import Trial, add_reader, exclude, two_reader_study
 
 
 @pytest.fixture
 def study(tmp_path):
-    return small_study(tmp_path / "study")
+    return two_reader_study(tmp_path / "study")
 
 
 def kappa(first, second):

@@ -10,14 +10,14 @@ from gazelab.domain.reader import Profile
 from gazelab.store.session import read_session
 from gazelab.store.study import open_study, save_study
 from gazelab.workflows.doctor import check_disk
-from tests.ui.record.robot import small_study
+from tests.ui.record.robot import study_to_record
 
 UNATTENDED = "--tracker", "simulated", "--unattended"
 
 
 @pytest.fixture
 def study(tmp_path):
-    return small_study(tmp_path / "study", essays=2, practice=True)
+    return study_to_record(tmp_path / "study", essays=2, practice=True)
 
 
 def test_an_unattended_session_gets_past_the_faults_asked_for_and_keeps_the_profile(gazelab, study):

@@ -5,12 +5,13 @@ from gazelab.domain.essay import Scale
 from gazelab.store import study as store
 from gazelab.store.study import open_study
 from gazelab.workflows.study import edit_study
-from tests.studies import contents, small_study
+from tests.studies.five_essays import five_essay_study
+from tests.studies.looking import contents
 
 
 @pytest.fixture
 def folder(tmp_path):
-    return small_study(tmp_path / "study").folder
+    return five_essay_study(tmp_path / "study").folder
 
 
 def chosen(folder):

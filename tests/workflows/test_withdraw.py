@@ -4,12 +4,13 @@ import pytest
 
 from gazelab.store.session import session_lock
 from gazelab.workflows.withdraw import reader_ids
-from tests.studies import add_session, contents, small_study
+from tests.studies.five_essays import add_session, five_essay_study
+from tests.studies.looking import contents
 
 
 @pytest.fixture
 def folder(tmp_path):
-    folder = small_study(tmp_path / "study").folder
+    folder = five_essay_study(tmp_path / "study").folder
     add_session(folder, "Keeps")
     add_session(folder, "Leaves")
     return folder

@@ -20,7 +20,7 @@ from gazelab.domain.scenes import Decision, Question
 from gazelab.store.session import read_sessions
 from gazelab.workflows.inspect import inspect
 from gazelab_ui.record import session_windows
-from tests.ui.record.robot import Robot, small_study
+from tests.ui.record.robot import Robot, study_to_record
 
 KILLS, ESSAYS, LONGEST_LIFE = 50, 8, 60  # a life is counted in file operations and turns of the windows
 
@@ -111,7 +111,7 @@ def check(study, said):
 def main(folder):
     chance, tally = random.Random(0), Counter()
     while tally["kills"] < KILLS:
-        study = small_study(folder / f"study-{tally['sessions']}", ESSAYS, text="Otters eat urchins.")
+        study = study_to_record(folder / f"study-{tally['sessions']}", ESSAYS, text="Otters eat urchins.")
         tally["sessions"] += 1
         said, killed = [], True
         while killed:

@@ -23,7 +23,7 @@ TEXT = "Otters eat urchins, and urchins eat kelp, so the forest depends on the o
 INSTANT = Simulation(math.inf)
 
 
-def small_study(folder, essays=1, text=TEXT, settings=None, **session):
+def study_to_record(folder, essays=1, text=TEXT, settings=None, **session):
     settings = replace(settings or Settings(), session=SessionSettings(**{"practice": False, **session}))
     prompt = Prompt("P", Scale(0, 3), "Why do otters matter?", "3: the whole chain.", "An article.")
     made = tuple(Essay(f"id-70{n}", "P", f"{text} {'Yes. ' * n}", 3) for n in range(essays))

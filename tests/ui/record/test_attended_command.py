@@ -6,11 +6,11 @@ from gazelab.domain.scenes import Briefing
 from gazelab.domain.settings import SessionSettings
 from gazelab_ui.record import session_windows
 from gazelab_ui.record.profile_form import ask_profile
-from tests.ui.record.robot import STOP, Key, Robot, press, small_study
+from tests.ui.record.robot import STOP, Key, Robot, press, study_to_record
 
 
 def test_the_command_opens_the_windows_and_a_stop_is_no_error(gazelab, tmp_path, monkeypatch):
-    command = "record", small_study(tmp_path / "study"), "--reader", "R1", "--tracker", "mouse"
+    command = "record", study_to_record(tmp_path / "study"), "--reader", "R1", "--tracker", "mouse"
     assert "no screen 9" in gazelab(*command, "--screen", 9, status=2).stderr
     monkeypatch.setattr(
         session_windows, "SessionWindows", lambda number: Robot((Briefing, press(Key.Key_Escape)), STOP)

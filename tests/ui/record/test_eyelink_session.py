@@ -14,7 +14,7 @@ from gazelab.store.session import read_sessions
 from gazelab.workflows import record
 from gazelab.workflows.report import report
 from tests.tracker.pylink_stand_in import StandIn, recorded_lines
-from tests.ui.record.robot import AGAIN, GO_ON, RETRY, STOP, TEXT, Key, Robot, press, small_study
+from tests.ui.record.robot import AGAIN, GO_ON, RETRY, STOP, TEXT, Key, Robot, press, study_to_record
 
 SETTINGS = Settings(monitor=MonitorSettings(400, 400, 610), tracker=TrackerSettings(address="127.0.0.1"))
 READER = Profile(consent=True, eye="left")
@@ -31,7 +31,7 @@ def host(reference, tmp_path, monkeypatch):
 
 @pytest.fixture
 def study(tmp_path):
-    return small_study(tmp_path / "study", text=f"{TEXT} " * 4, settings=SETTINGS)
+    return study_to_record(tmp_path / "study", text=f"{TEXT} " * 4, settings=SETTINGS)
 
 
 def test_a_real_recording_comes_through_the_link_unchanged_and_its_file_opens_with_its_words(host, study):

@@ -16,14 +16,14 @@ from gazelab.recording import tracker_process
 from gazelab.store.attempt import AttemptFiles
 from gazelab.store.session import read_sessions
 from gazelab.tracker.interface import Simulation
-from tests.ui.record.robot import AGAIN, GO_ON, INSTANT, RETRY, STOP, Key, Robot, press, small_study
+from tests.ui.record.robot import AGAIN, GO_ON, INSTANT, RETRY, STOP, Key, Robot, press, study_to_record
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and limits")
 
 
 @pytest.fixture
 def study(tmp_path):
-    return small_study(tmp_path / "study")
+    return study_to_record(tmp_path / "study")
 
 
 def first_files(study):

@@ -11,7 +11,7 @@ from gazelab.store.session import read_sessions
 from gazelab.workflows.report import report
 from gazelab_ui.record import screen, session_windows
 from gazelab_ui.shell.window import MainWindow
-from tests.ui.record.robot import AGAIN, GO_ON, INSTANT, STOP, TEXT, Key, Robot, override, press, small_study
+from tests.ui.record.robot import AGAIN, GO_ON, INSTANT, STOP, TEXT, Key, Robot, override, press, study_to_record
 
 
 def readable(window):
@@ -35,7 +35,7 @@ def test_a_session_follows_the_papers_steps_and_the_reader_never_sees_an_id(tmp_
         assert not robot.reader.briefing.proceed.isEnabled()
 
     robot = Robot((Question, look), (Briefing, rest), (Question, look))
-    study = small_study(tmp_path / "study", essays=2, practice=True, break_s=3600)
+    study = study_to_record(tmp_path / "study", essays=2, practice=True, break_s=3600)
     session = robot.run(study, progress=lambda step: saved.append((step.done, step.total)))
     steps = [kind for kind in robot.scenes if kind in (Briefing, Page, Question)]
     assert steps == [Briefing, *[Briefing, Page, Question] * 3]
@@ -50,7 +50,7 @@ def test_a_session_follows_the_papers_steps_and_the_reader_never_sees_an_id(tmp_
 def test_paging_back_a_pause_and_a_new_calibration_all_keep_the_first_reading(tmp_path):
     keys = Key.Key_Space, Key.Key_Left, Key.Key_F2
     robot = Robot(*((Page, press(key)) for key in keys), GO_ON, (Page, press(Key.Key_F3)))
-    (trial,) = robot.run(small_study(tmp_path / "study", text=f"{TEXT} " * 7)).attempts
+    (trial,) = robot.run(study_to_record(tmp_path / "study", text=f"{TEXT} " * 7)).attempts
     assert [page for page, _ in trial.onsets] == [1, 2, 1, 0, 1, 0, 1, 2]
     assert not (trial.reread or trial.link_gap)
     assert robot.messages == ["Paused."]
@@ -63,7 +63,7 @@ def test_repeat_and_skip_are_confirmed_and_leave_each_essay_counted_once(tmp_pat
         (Briefing, repeat), (Decision, repeat),
         (Briefing, press(Key.Key_F9)), (Page, skip), (Decision, skip),
     )  # fmt: skip
-    session = robot.run(small_study(tmp_path / "study", essays=3))
+    session = robot.run(study_to_record(tmp_path / "study", essays=3))
     assert [(a.trial_index, a.completed, a.skipped) for a in session.attempts] == [
         (1, True, False), (1, True, False), (2, False, True), (3, True, False),
     ]  # fmt: skip
@@ -75,7 +75,7 @@ def test_a_failed_validation_needs_a_new_calibration_or_a_reason(tmp_path):
     strict = Settings(tracker=TrackerSettings(max_mean_error_deg=0.01))
     steps = (Decision, press(Key.Key_F3)), (Decision, press(Key.Key_F9)), (Decision, override("  "))
     robot = Robot(*steps, (Decision, override("Hard lenses")))
-    study = small_study(tmp_path / "study", settings=strict)
+    study = study_to_record(tmp_path / "study", settings=strict)
     (trial,) = robot.run(study).trials
     assert [message[:17] for message in robot.messages] == ["Validation failed"] * 2
     assert trial.override_reason == "Hard lenses"
@@ -84,14 +84,14 @@ def test_a_failed_validation_needs_a_new_calibration_or_a_reason(tmp_path):
 
 
 def test_calibration_can_wait_for_a_failed_drift_check(tmp_path):
-    study = small_study(tmp_path / "study", essays=2, calibrate=AFTER_FAILED_DRIFT)
+    study = study_to_record(tmp_path / "study", essays=2, calibrate=AFTER_FAILED_DRIFT)
     first, second = Robot().run(study).trials
     assert first.validation == second.validation
     assert first.drift_deg != second.drift_deg
 
 
 def test_a_failed_drift_check_holds_the_essay_back(tmp_path):
-    study = small_study(tmp_path / "study", settings=Settings(tracker=TrackerSettings(max_drift_deg=0.01)))
+    study = study_to_record(tmp_path / "study", settings=Settings(tracker=TrackerSettings(max_drift_deg=0.01)))
     robot = Robot(STOP)
     session = robot.run(study)
     assert "drift check failed" in robot.messages[0]
@@ -101,7 +101,7 @@ def test_a_failed_drift_check_holds_the_essay_back(tmp_path):
 def test_a_double_tap_on_the_space_bar_does_not_end_a_reading(tmp_path, monkeypatch):
     monkeypatch.setattr(session_windows, "SHORTEST_PAGE_S", 3600)
     robot = Robot((Page, press(Key.Key_Space)), (Page, press(Key.Key_Escape)), STOP)
-    assert not robot.run(small_study(tmp_path / "study")).trials
+    assert not robot.run(study_to_record(tmp_path / "study")).trials
 
 
 def test_the_mouse_is_validated_like_an_eye_and_marked_as_a_mouse(tmp_path):
@@ -119,7 +119,7 @@ def test_the_mouse_is_validated_like_an_eye_and_marked_as_a_mouse(tmp_path):
         return None if len(trail) > 20 and (trail[:, 1] == word.left + 9).all() else AGAIN
 
     quick = Settings(tracker=TrackerSettings(calibration="HV5", pacing_ms=200))
-    study = small_study(tmp_path / "study", settings=quick)
+    study = study_to_record(tmp_path / "study", settings=quick)
     (trial,) = Robot((Target | Decision | Page, follow), (Page, dwell)).run(study, "mouse").trials
     assert (trial.validation.measured_by, trial.validation.worst_error_deg) == ("samples", 0)
     assert any(isinstance(event, Fixation) for event in trial.files.events())
@@ -133,7 +133,7 @@ def record_screen(qtbot, tmp_path):
     window = MainWindow()
     qtbot.addWidget(window)
     window.show()
-    window.workspace.open(small_study(tmp_path / "study", essays=2, profile_fields="age"))
+    window.workspace.open(study_to_record(tmp_path / "study", essays=2, profile_fields="age"))
     window.workspace.go("Record")
     yield window.screens["Record"]
 

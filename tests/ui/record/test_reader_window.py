@@ -2,7 +2,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from gazelab.domain.page import Page
 from gazelab.domain.scenes import CameraImage, Decision, Notice, Target
-from tests.ui.record.robot import Robot, small_study
+from tests.ui.record.robot import Robot, study_to_record
 
 
 def pixels(picture):
@@ -26,6 +26,6 @@ class Watcher(Robot):
 
 def test_every_target_and_page_is_on_the_readers_monitor_when_its_onset_is_timed(tmp_path):
     watcher = Watcher()
-    watcher.run(small_study(tmp_path / "study", text="Otters eat urchins. " * 100))
+    watcher.run(study_to_record(tmp_path / "study", text="Otters eat urchins. " * 100))
     assert len({scene.number for scene in watcher.checked if isinstance(scene, Page)}) > 1
     assert len({scene for scene in watcher.checked if isinstance(scene, Target)}) > 1

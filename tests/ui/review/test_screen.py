@@ -11,12 +11,12 @@ from gazelab_ui.review.reader_picker import TickReaders
 from gazelab_ui.review.screen import ReviewScreen
 from gazelab_ui.shell import controls
 from gazelab_ui.shell.workspace import Workspace
-from tests.small_study import AWKWARD, Trial, add_reader, exclude, small_study
+from tests.studies.two_readers import AWKWARD, Trial, add_reader, exclude, two_reader_study
 
 
 @pytest.fixture
 def study(tmp_path):
-    return small_study(tmp_path / "study")
+    return two_reader_study(tmp_path / "study")
 
 
 @pytest.fixture

@@ -10,14 +10,15 @@ from gazelab_ui.review.import_dialog import ImportDialog
 from gazelab_ui.review.quality_page import QualityPage
 from gazelab_ui.review.trials_page import TrialsPage
 from gazelab_ui.shell.workspace import Workspace
-from tests.tiny_study import TEXTS, asc_trial, begin, in_turn, record, tiny_study, write_asc
+from tests.studies.sessions import begin
+from tests.studies.word_grid import TEXTS, asc_trial, grid_study, in_turn, record, write_asc
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
 
 @pytest.fixture
 def workspace(qtbot, tmp_path):
-    study = tiny_study(tmp_path / "study")
+    study = grid_study(tmp_path / "study")
     writer = begin(study)
     record(writer, 1, "11", in_turn(range(12), dy=20))
     onsets = ((1, 5000), (2, 5600))

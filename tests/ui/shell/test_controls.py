@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gazelab_ui.shell.controls import TABLES, choose_output
-from tests.studies import small_study
+from tests.studies.five_essays import five_essay_study
 from tests.ui.driving import answer_next_dialog
 
 
@@ -25,6 +25,6 @@ def test_a_bare_name_gets_the_chosen_extension_and_never_replaces_a_file_unasked
 
 
 def test_a_studys_own_file_cannot_be_saved_over(choose, tmp_path):
-    folder = small_study(tmp_path / "study").folder
+    folder = five_essay_study(tmp_path / "study").folder
     answer_next_dialog("OK")
     assert choose(folder / "essays.tsv") is None

@@ -16,7 +16,7 @@ from gazelab_ui.shell.screens import SCREENS
 from gazelab_ui.shell.theme import DARK, LIGHT, theme
 from gazelab_ui.study.import_dialog import EssayImportDialog
 from gazelab_ui.study.new_dialog import NewStudyDialog
-from tests.studies import small_study
+from tests.studies.five_essays import five_essay_study
 from tests.ui.driving import click, drop, open_window, settle, shortcut, shown, type_into
 
 
@@ -64,7 +64,7 @@ assert "torch" not in sys.modules
 
 
 def test_the_next_window_offers_the_study_again(qtbot, window, tmp_path):
-    window.workspace.open(small_study(tmp_path / "R&D, 1").folder)
+    window.workspace.open(five_essay_study(tmp_path / "R&D, 1").folder)
     window.close()
     later = open_window(qtbot)
     click(later, "R&&D, 1")
@@ -81,7 +81,7 @@ def test_the_theme_changes_at_once_and_is_remembered(qtbot, window):
 
 
 def test_dropping_essays_on_the_welcome_page_starts_a_study_and_dropping_a_study_opens_it(qtbot, window, tmp_path):
-    folder = small_study(tmp_path / "study").folder
+    folder = five_essay_study(tmp_path / "study").folder
     drop(window, tmp_path / "study.tsv")
     naming = shown(window, NewStudyDialog)
     naming.place.set_path(tmp_path)
@@ -104,13 +104,13 @@ def test_a_dropped_recording_is_offered_for_a_report_or_for_the_open_study(windo
     (tmp_path / "R01.ASC").write_text("** CONVERTED FROM R01.EDF\n")
     drop(window, tmp_path / "R01.ASC")
     shown(window, ReportDialog).reject()
-    window.workspace.open(small_study(tmp_path / "study").folder)
+    window.workspace.open(five_essay_study(tmp_path / "study").folder)
     drop(window, tmp_path / "R01.ASC")
     assert shown(window, ImportDialog)
 
 
 def test_an_error_is_shown_as_plain_text_and_the_open_study_stays(window, tmp_path):
-    study = small_study(tmp_path / "study")
+    study = five_essay_study(tmp_path / "study")
     window.workspace.open(study.folder)
     window.workspace.open(tmp_path / "<b>gone")
     box = shown(window, QMessageBox)

@@ -12,13 +12,13 @@ from gazelab.workflows.withdraw import reader_ids
 from gazelab_ui.painting.essay_pages import typeset
 from gazelab_ui.study.displayed_text_dialog import DisplayedTextDialog
 from gazelab_ui.study.import_dialog import EssayImportDialog
-from tests.studies import add_session, small_study
+from tests.studies.five_essays import add_session, five_essay_study
 from tests.ui.driving import answer_next_dialog, click, drop, open_window, settle, shortcut, shown, type_into
 
 
 @pytest.fixture
 def folder(tmp_path):
-    return small_study(tmp_path / "study").folder
+    return five_essay_study(tmp_path / "study").folder
 
 
 @pytest.fixture

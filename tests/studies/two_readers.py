@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gazelab.domain.conditions import Conditions
 from gazelab.domain.edits import TrialEdits
 from gazelab.domain.essay import Essay, Prompt, Scale
 from gazelab.domain.events import Fixation
@@ -18,8 +17,8 @@ from gazelab.domain.page import Page, Screen, WordBox
 from gazelab.domain.reader import Answer, Profile
 from gazelab.domain.study import Study
 from gazelab.store.edits import EditLog
-from gazelab.store.session_writer import SessionWriter
 from gazelab.store.study import save_study
+from tests.studies.sessions import begin
 
 AWKWARD = '=1+1\t<b>bold</b>\n"quoted", -2'
 SCREEN = Screen(960, 480, 1.0, 400.0, 200.0, 600.0)
@@ -36,7 +35,7 @@ class Trial:
     data_loss: float = 0.0
 
 
-def small_study(folder):
+def two_reader_study(folder):
     study = Study(folder, {"p": Prompt("p", Scale(0, 4))}, ESSAYS)
     save_study(study)
     first = [Trial(1, [(1, 100), (3, 200), (2, 300)], Answer(2.0, AWKWARD)), Trial(2, [(1, 200), (2, 200)])]
@@ -49,9 +48,7 @@ def small_study(folder):
 def add_reader(study, reader, trials, source="eyelink", language="", screen=SCREEN, box_px=100):
     order = list(dict.fromkeys(str(trial.essay) for trial in trials))
     profile = Profile(True, language, fields=(("name", "Private Person"),))
-    writer = SessionWriter.begin(
-        study.folder / "sessions" / reader, source, order, screen, profile, Conditions.of(study)
-    )
+    writer = begin(study, reader, source, order, screen, profile)
     for trial in trials:
         essay = study.essay(str(trial.essay))
         page_of = _PAGE_OF_WORD[essay.id]

@@ -1,16 +1,12 @@
 """A study small enough to work out by hand: words are 100 px wide, four to a line, and lines are 60 px high."""
 
 import numpy as np
-import pandas as pd
 
-from gazelab.domain.conditions import Conditions
 from gazelab.domain.essay import Essay, Prompt, Scale
 from gazelab.domain.events import Fixation, Validation
 from gazelab.domain.page import Page, Screen, WordBox
-from gazelab.domain.reader import Answer, Profile
+from gazelab.domain.reader import Answer
 from gazelab.domain.study import Study
-from gazelab.store.session import session_folder
-from gazelab.store.session_writer import SessionWriter
 from gazelab.store.study import save_study
 
 TEXTS = {
@@ -20,7 +16,7 @@ TEXTS = {
 ONSET_MS = 5000
 
 
-def tiny_study(folder):
+def grid_study(folder):
     essays = tuple(Essay(id, "1", text, 2) for id, text in TEXTS.items())
     study = Study(folder, {"1": Prompt("1", Scale(0, 3))}, essays)
     folder.mkdir()
@@ -48,11 +44,6 @@ def samples_of(fixations, end_ms):
     for own in fixations:
         samples[samples[:, 0] >= own.start_ms, 1:] = own.x_px, own.y_px, own.pupil
     return samples
-
-
-def begin(study, reader_id="R1"):
-    folder = session_folder(study.folder, reader_id)
-    return SessionWriter.begin(folder, "eyelink", list(TEXTS), Screen(), Profile(), Conditions.of(study))
 
 
 def record(writer, index, essay_id, events, *, per_page=12, onsets=((1, ONSET_MS),), loss=0.0, marks=(), saved=True):
@@ -98,14 +89,3 @@ def write_asc(path, *trials):
     head = ["** CONVERTED FROM test.edf", "MSG\t100 DISPLAY_COORDS 0 0 1279 1023"]
     path.write_text("\n".join([*head, *(line for trial in trials for line in trial), ""]), encoding="utf-8")
     return path
-
-
-def reported(gazelab, source, *options):
-    """The table that `gazelab report` writes."""
-    path = source.parent / "reported.tsv"
-    gazelab("report", source, *options, "-o", path)
-    return pd.read_csv(path, sep="\t", na_values=".", dtype={"ESSAY_ID": str})
-
-
-def files_of(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and ".locks" not in path.parts}
