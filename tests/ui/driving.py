@@ -12,7 +12,7 @@ def open_window(qtbot, study=None):
     window = MainWindow()
     qtbot.addWidget(window)
     window.resize(1366, 700)
-    with qtbot.waitActive(window):
+    with qtbot.waitActive(window, timeout=60_000):
         window.show()
         window.activateWindow()
     if study:

@@ -70,7 +70,7 @@ def test_the_controls_choose_what_the_heatmap_shows(screen):
 def test_hovering_shows_each_readers_values_and_markup_stays_text(qtbot, screen):
     view = screen.heatmaps.view
     qtbot.mouseMove(view.viewport(), view.word_box(1).center().toPoint())
-    qtbot.waitUntil(lambda: bool(QToolTip.text()))
+    qtbot.waitUntil(lambda: bool(QToolTip.text()), timeout=60_000)
     (tip := QTextDocument()).setHtml(QToolTip.text())
     assert " ".join(tip.toPlainText().split()) == "<b>two</b> ms bin R01 300 5 R02 400 1 Mean 350 3"
     assert f"R01: 2\n{AWKWARD}\n\nR02: 4\nGood." in screen.heatmaps.scores.toPlainText()

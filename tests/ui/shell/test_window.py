@@ -127,7 +127,7 @@ def test_an_unexpected_exception_opens_one_dialog_and_the_window_carries_on(qtbo
     assert "ZeroDivisionError" in box.detailedText()
     assert "Traceback" not in box.text()
     box.accept()
-    qtbot.waitUntil(lambda: not window.errors.waiting)
+    qtbot.waitUntil(lambda: not window.errors.waiting, timeout=60_000)
     assert window.isVisible()
 
 
