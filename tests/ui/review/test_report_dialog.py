@@ -1,11 +1,9 @@
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
 
 from gazelab_ui.review.report_dialog import ReportDialog
 from gazelab_ui.shell.workspace import Workspace
+from tests.ui.driving import drop
 
 
 @pytest.fixture
@@ -19,14 +17,6 @@ def dialog(qtbot, workspace):
     qtbot.addWidget(made)
     made.show()
     return made
-
-
-def drop(dialog, *paths):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(dialog, QDragEnterEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *held))
-    QApplication.sendEvent(dialog, QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *held))
 
 
 def test_a_dropped_recording_gives_the_report_that_the_command_gives(
