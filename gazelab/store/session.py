@@ -79,6 +79,11 @@ class Session:
         return [last[index] for index in sorted(last)]
 
     @property
+    def tally(self) -> str:
+        """How far it has come, such as "3 of 48"."""
+        return str(len(self.trials)) if self.imported else f"{len(self.trials)} of {len(self.order)}"
+
+    @property
     def remaining(self) -> list[int]:
         """The trials that are neither completed nor skipped."""
         done = {attempt.trial_index for attempt in self.attempts if attempt.completed or attempt.skipped}

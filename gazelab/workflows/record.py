@@ -97,7 +97,7 @@ def record(
 
 def outcome(session: Session) -> str:
     """How a session stands, for the operator."""
-    text = f"Reader {session.reader_id}: {len(session.trials)} of {len(session.order)} essays are saved."
+    text = f"Reader {session.reader_id}: {session.tally} essays are saved."
     if names := [f"{name}.EDF" for _, name in unfetched(session)]:
         text += f" Still only on the EyeLink's host: {', '.join(names)}."
     return text + (" Resume the session to go on." if session.remaining or names else " The session is finished.")
@@ -141,7 +141,7 @@ def _earlier_session(study: Study, reader_id: str, tracker: str, resume: bool) -
     session = read_session(folder)
     if session is None:
         return None
-    done = f"{len(session.trials)} of {len(session.order)} essays saved"
+    done = f"{session.tally} essays saved"
     require(resume, f"Reader {reader_id} already has a session ({done}). Resume it (--resume), or choose another id.")
     require(
         session.source == tracker, f"Reader {reader_id}'s session is {session.source}: it cannot go on as {tracker}."

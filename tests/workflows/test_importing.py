@@ -38,6 +38,7 @@ def recording(tmp_path):
 def test_trials_match_by_words_or_by_variable_and_the_rest_are_named(gazelab, study, recording):
     result = gazelab("import", study.folder, recording, "--score-variable", "grade")
     assert "2 added, 1 left out" in result.stdout
+    assert read_sessions(study.folder)[0].tally == "2"
     assert "P 01.asc, trial 2: left out: its words match no essay" in result.stderr
     assert "the score '7' is not on the scale" in result.stderr
     words = reported(gazelab, study.folder)

@@ -87,9 +87,8 @@ class OperatorWindow(QWidget):
             hint("F12 switches between the two windows."),
         )  # fmt: skip
         side.setFixedWidth(316)
-        middle = row(column(self.view, row(*self.tracker_buttons.values()), grow=self.view), side)
-        middle.setStretch(0, 1)
-        middle.setStretch(2, 0)
+        picture = column(self.view, row(*self.tracker_buttons.values()), grow=self.view)
+        middle = row(picture, side, grow=picture)
         top = row(self.title, self.phase, STRETCH, self.time_left, self.progress)
         reason = row(self.reason, self.override, grow=self.reason)
         lay_out(self, top, self.alert, self.decision, reason, middle, row(*self.buttons.values()), grow=middle)

@@ -95,10 +95,7 @@ class RecordScreen(QWidget):
         if study is None:
             return
         self._sessions = read_sessions(study.folder)
-        rows = [
-            (s.reader_id, s.source, f"{len(s.trials)} of {len(s.order)}", s.profile.first_language, _state(s))
-            for s in self._sessions
-        ]
+        rows = [(s.reader_id, s.source, s.tally, s.profile.first_language, _state(s)) for s in self._sessions]
         self.sessions.show_frame(pd.DataFrame(rows, columns=["Reader", "Tracker", "Saved", "First language", "State"]))
         old, self.profile = self.profile, ProfileForm(study.settings.session)
         self.profile.show_profile(old.profile)

@@ -59,9 +59,7 @@ class SessionsPage(StudyPage):
     def show_study(self, study: Study) -> bool:
         sessions = {id: _readable(study.folder / SESSIONS_FOLDER / id) for id in reader_ids(study.folder)}
         rows = [
-            (id, s.source, f"{len(s.trials)} of {len(s.order)}", s.profile.first_language)
-            if s
-            else (id, "", "unreadable", "")
+            (id, s.source, s.tally, s.profile.first_language) if s else (id, "", "unreadable", "")
             for id, s in sessions.items()
         ]
         self.table.show_frame(pd.DataFrame(rows, columns=["Reader", "Gaze source", "Trials", "First language"]))
