@@ -152,7 +152,7 @@ def test_the_trackers_file_fills_a_gap_and_edits_stay_on_their_fixations(gazelab
     record(writer, 2, "12", whole)
     discard_fixations(study, TrialKey("R1", 1), [5])
     correct_study_lines(study, "R1", 1)
-    raw = {path: data for path, data in contents(study.folder).items() if path.name != "edits.jsonl"}
+    raw = {path: data for path, data in contents(study.folder).items() if not path.endswith("edits.jsonl")}
     assert reported(gazelab, study.folder)["IA_DWELL_TIME"][:12].isna().all()
 
     short = write_asc(tmp_path / "short.asc", asc_trial(1, whole[:3], variables=["essay_id 11"], end_ms=6000))
