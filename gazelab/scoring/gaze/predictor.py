@@ -50,7 +50,7 @@ class GazePredictor:
 
     def save(self, folder: Path) -> None:
         saved = {
-            "weights": np.where(np.isnan(self.weights), None, self.weights.astype(object)).tolist(),
+            "weights": [[None if np.isnan(weight) else weight for weight in row] for row in self.weights.tolist()],
             "essays": self.essays,
             "sources": self.sources,
             "counts": list(self.cues.counts.items()),
