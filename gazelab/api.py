@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import pandas as pd
 
@@ -23,7 +23,7 @@ from gazelab.workflows.corpus import CorpusFiles, load_essays
 from gazelab.workflows.dataset import study_dataset
 
 Location = str | PathLike[str]
-TableSource = Location | pd.DataFrame
+TableSource: TypeAlias = Location | pd.DataFrame
 Ids = str | int | Sequence[str | int]
 
 
