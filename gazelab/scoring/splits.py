@@ -89,7 +89,7 @@ class Corpus:
 def make_folds(essays: Sequence[Essay], seed: int, count: int = FOLDS) -> dict[str, int]:
     """The fold of each essay id. Each prompt's essays are dealt in order of score, so that its folds are alike."""
     random = np.random.default_rng(seed)
-    folds = {}
+    folds: dict[str, int] = {}
     for id in dict.fromkeys(essay.prompt_id for essay in essays):
         ordered = _by_score([essay for essay in essays if essay.prompt_id == id], seed)
         for start in range(0, len(ordered), count):

@@ -62,7 +62,7 @@ class Lexicon:
             np.count_nonzero((share >= 0.03) & (share < 0.2)),
             len(zlib.compress(" ".join(words).encode(), 1)),  # length, less what is repeated
         ]
-        amount = [*np.sqrt(counts), np.log1p(letters.sum()), len(distinct) / len(words) ** 0.5]
+        amount = [*np.sqrt(np.array(counts, float)), np.log1p(letters.sum()), len(distinct) / len(words) ** 0.5]
         style = [
             letters.mean(),
             letters.std(),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gazelab_ui.cli.terminal import Output, Prompts, Scales, listed, progress_bar
+from gazelab_ui.cli.terminal import IdColumn, Output, PromptColumn, Prompts, Scales, TextColumn, listed, progress_bar
 
 if TYPE_CHECKING:
     from gazelab.workflows.corpus import CorpusFiles
@@ -26,9 +26,6 @@ GazeReaders = Annotated[str | None, typer.Option(help="Only these readers of the
 GazeFeatures = Annotated[str | None, typer.Option(help="Only these gaze features, of dt,ffd,ir,rc,skip.")]
 Target = Annotated[str | None, typer.Option("--target", "--score-column", help="The column of scores to learn.")]
 Traits = Annotated[Path | None, typer.Option(help="A table, or a folder of them, with essay ids and the --target.")]
-IdColumn = Annotated[str | None, typer.Option(help="The column of essay ids, if it has an unusual name.")]
-PromptColumn = Annotated[str | None, typer.Option(help="The column of prompts, if it has an unusual name.")]
-TextColumn = Annotated[str | None, typer.Option(help="The column of essay texts, if it has an unusual name.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")]
 
 
