@@ -37,6 +37,7 @@ class Run:
     train: tuple[Essay, ...]
     split: Split
     x: int = 0  # its place on a curve
+    tuned: bool = False  # MTL-cTAP alone, with the settings that users get
 
 
 def splits(setup: Setup, halves: bool) -> list[Split]:
@@ -100,6 +101,8 @@ def _job(setup: Setup, run: Run) -> Job:
     data = TrainingData(setup.corpus.prompts, run.targets, run.train, dev=())
     learners = LEARNERS[:1] if run.scenario == "Tgt" else LEARNERS
     systems = tuple((name, as_installed(RankerSettings.of_paper(name.lower()))) for name in learners)
+    if run.tuned:
+        systems = (("MTL-cTAP (tuned)", as_installed(RankerSettings.tuned("mtl-ctap"))),)
     return Job(run_rankers, (data, only(run.split.test, *run.targets), systems, run.split.seed))
 
 

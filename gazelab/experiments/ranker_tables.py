@@ -1,6 +1,6 @@
 """Tables 2, 3 and 4 of Cummins et al. (2016)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
@@ -56,7 +56,8 @@ def table_2(setup: Setup) -> Findings:
 
 def table_3(setup: Setup) -> Findings:
     source_runs = [
-        Run("Src", (id,), only(split.train, *sources_of(setup, id)), split)
+        Run("Src", (id,), only(split.train, *sources_of(setup, id)), split, tuned=tuned)
+        for tuned in (False, True)
         for split in splits(setup, halves=True)
         for id in setup.prompts
     ]
@@ -86,7 +87,7 @@ def _chosen(setup: Setup, runs: list[Run]) -> pd.DataFrame:
 
 
 def _findings(
-    title: str, predicted: pd.DataFrame, value: str, label: str, paper: dict[str, tuple[float, ...]], *tests: Table
+    title: str, predicted: pd.DataFrame, value: str, label: str, paper: Mapping[str, Sequence[float]], *tests: Table
 ) -> Findings:
     runs = agreement(predicted).drop(columns="x")
     table = Table("", title, by_prompt(runs, value, paper_figures("12345678", paper)))

@@ -28,8 +28,8 @@ def test_table_2_has_five_folds(experiment, tmp_path):
 
 def test_source_rows_have_a_correlation_but_no_kappa(experiment, tmp_path):
     third, fourth = experiment("table3"), experiment("table4")
-    assert len(third) == 7
-    assert 0.3 < third["mean"][1:4].min() <= third["mean"][1:4].max() < third["mean"][4:].min()  # Src, then All
+    assert len(third) == 8
+    assert 0.3 < third["mean"][1:4].min() <= third["mean"][1:4].max() < third["mean"][5:].min()  # Src, then All
     assert fourth["system"].tolist() == ["Tgt-TAP", "All-TAP", "All-MTL-TAP", "All-MTL-cTAP"]
     for name, comparisons in (("table3", 6), ("table4", 3)):
         tests = pd.read_csv(tmp_path / "out" / f"{name}-tests.csv")

@@ -115,7 +115,12 @@ class FeatureSpace:
             "words": self.ngrams.words,
         }
         (folder / _FILE).write_text(json.dumps(saved), encoding="utf-8")
-        arrays = {"keys": self.ngrams.keys, "idf": self.ngrams.idf, "centre": self.centre, "factor": self.factor}
+        arrays: dict[str, np.ndarray] = {
+            "keys": self.ngrams.keys,
+            "idf": self.ngrams.idf,
+            "centre": self.centre,
+            "factor": self.factor,
+        }
         (folder / _ARRAYS).write_bytes(save(arrays))
         if self.measurer.gaze:
             self.measurer.gaze.save(folder)

@@ -68,7 +68,7 @@ class RankingPage(QStackedWidget):
         self.save = controls.button("Save…", self._save)
         self.statement, self.table = Banner(), FrameView("Essays of a new prompt can be ranked with none marked.")
         self.summary, self.effects = hint(_NO_ESSAY), FrameView()
-        self.part, self.weights = QComboBox(accessibleName="Shared or a prompt's own"), FrameView()
+        self.part, self.weights = controls.named(QComboBox(), "Shared or a prompt's own"), FrameView()
         self.rank.setEnabled(False)
         self.essays.changed.connect(lambda: self.rank.setEnabled(self.essays.path is not None))
         self.table.row_chosen.connect(lambda index: self._ranked and self.show_essay(self._ranked.essays[index]))
@@ -86,7 +86,8 @@ class RankingPage(QStackedWidget):
             column(heading("What moved this essay"), self.summary, self.effects, grow=self.effects),
             column(heading("What the ranker rewards"), self.part, self.weights, grow=self.weights),
         )
-        columns = QHBoxLayout(spacing=2 * controls.GAP_PX)
+        columns = QHBoxLayout()
+        columns.setSpacing(2 * controls.GAP_PX)
         for part in parts:
             columns.addLayout(part, 1)
         page = QWidget()
