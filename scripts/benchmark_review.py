@@ -77,10 +77,13 @@ def each_item(box: QComboBox, items: range) -> list[Times]:
 
 def time_opening(window: MainWindow, folder: Path) -> None:
     """The first time in a process, so the libraries that each screen loads are counted."""
-    opened = timed(lambda: (window.workspace.open(folder), settle(window)))
-    show("opening the study", opened)
-    reviewed = timed(lambda: (window.workspace.go("Review", "Heatmaps"), settle(window)))
-    show("then Review, up to a painted heatmap", reviewed)
+
+    def settled(action: Callable[[], None]) -> None:
+        action()
+        settle(window)
+
+    show("opening the study", timed(lambda: settled(partial(window.workspace.open, folder))))
+    show("then Review, up to a painted heatmap", timed(lambda: settled(partial(window.workspace.go, "Review"))))
 
 
 def review_of(window: MainWindow) -> Any:

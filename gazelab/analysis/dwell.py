@@ -56,6 +56,6 @@ def _of_trials(
     table: pd.DataFrame, trials: Sequence[int], columns: list[str]
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     """Some trials' rows, and how many each has. `Gaze.only` copies a whole study, which is too slow for browsing."""
-    starts, ends = np.searchsorted(table["trial"].to_numpy(), [trials, np.add(trials, 1)])
+    starts, ends = np.searchsorted(table["trial"].to_numpy(), np.array([trials, np.add(trials, 1)]))
     rows = np.concatenate(list(map(np.arange, starts, ends)))
     return np.column_stack([table[name].to_numpy()[rows] for name in columns]).astype(float), ends - starts

@@ -7,7 +7,7 @@ import numpy as np
 
 from gazelab.analysis.dwell import Dwell
 from gazelab.analysis.heatmaps import round_top, word_heatmap
-from gazelab.domain.errors import require
+from gazelab.domain.errors import GazelabError, require
 from gazelab.domain.essay import Essay
 from gazelab.domain.features import DWELL_TIME
 from gazelab.domain.heatmap import DwellPage, Heatmap
@@ -27,7 +27,8 @@ def smooth_heatmap(binned: BinnedStudy, essay: Essay, readers: Sequence[str]) ->
     dwell = Dwell.of(binned.gaze, [trial.row for trial in trials])
     boxes = dwell.boxes_px
     placed = boxes[:, 3] > boxes[:, 1]  # false for a word that was imported with no box
-    require(placed.any(), f"A smooth map needs the words' positions, and essay {essay.id} was imported without them.")
+    if not placed.any():
+        raise GazelabError(f"A smooth map needs the words' positions, and essay {essay.id} was imported without them.")
     lacking = [trial.reader for trial in trials if _has_measures_only(binned, trial)]
     require(not lacking, f"A smooth map needs fixations, and {', '.join(lacking)} came with word measures only.")
     sigma_px = _SIGMA_LINES * float(np.median(boxes[placed, 3] - boxes[placed, 1]))

@@ -11,14 +11,15 @@ from gazelab.domain.features import DWELL_TIME, FEATURES, Feature
 from gazelab.domain.heatmap import HeatmapChoice, Panel
 from gazelab.workflows.binned import BinnedStudy
 from gazelab_ui.review.reader_picker import ReaderPicker
-from gazelab_ui.shell.controls import STRETCH, column, label, row
+from gazelab_ui.shell.controls import STRETCH, column, label, named, row
 
 _BINS, _RAW, _SMOOTH = "Bins", "Raw values", "Smooth map"
 _ALONE, _BESIDE, _DIFFERENCE = "No comparison", "Side by side", "Difference"
 
 
 def combo(name: str, items: Sequence[str] = ()) -> QComboBox:
-    made = QComboBox(accessibleName=name, toolTip=name, maxVisibleItems=20)
+    made = named(QComboBox(maxVisibleItems=20), name)
+    made.setToolTip(name)
     made.addItems(items)
     return made
 

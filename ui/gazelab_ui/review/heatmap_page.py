@@ -41,7 +41,7 @@ class HeatmapPage(BinnedPage):
             HeatmapView(),
             Banner("warning"),
         )
-        self.scores = QTextEdit(readOnly=True, accessibleName="Scores and justifications")
+        self.scores = controls.named(QTextEdit(readOnly=True), "Scores and justifications")
         self.longest, self.whole_study = FrameView("No word has gaze data."), QCheckBox("From every essay")
         self._listed: tuple[object, ...] = ()
         words = QWidget()
@@ -168,7 +168,8 @@ class SaveAllDialog(QDialog):
         self.setWindowTitle("Save heatmaps of every essay")
         self._choice = choice
         self.format = combo("Format", [format.upper() for format in FigureFormat])
-        self.every_feature = QCheckBox("All five features", enabled=not choice.smooth and len(choice.features) == 1)
+        self.every_feature = QCheckBox("All five features")
+        self.every_feature.setEnabled(not choice.smooth and len(choice.features) == 1)
         self.save = primary_button("Choose a folder…", self.accept)
         about = hint("Each essay gets the figure that is on the screen, with the same readers and comparison.")
         lay_out(self, about, form(("Format", self.format)), self.every_feature, dialog_buttons(self, self.save))

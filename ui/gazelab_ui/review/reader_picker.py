@@ -23,7 +23,8 @@ class ReaderPicker(QComboBox):
 
     def __init__(self, name: str = "Readers", none: str = "") -> None:
         """`none` is the label of a first item that chooses nobody, if there is to be one."""
-        super().__init__(accessibleName=name, minimumContentsLength=18, maxVisibleItems=20)
+        super().__init__(minimumContentsLength=18, maxVisibleItems=20)
+        self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._sessions: Sequence[Session] = ()
         self._none, self._chosen = none, 0

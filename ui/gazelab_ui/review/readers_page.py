@@ -1,7 +1,9 @@
 """How the readers score against the gold and against each other, and how their gaze is spread over the bins."""
 
+from functools import partial
+
 import pandas as pd
-from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QPushButton
+from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QPushButton, QWidget
 
 from gazelab.domain.exports import ReaderTable
 from gazelab.domain.features import FEATURES
@@ -56,20 +58,20 @@ class ReadersPage(BinnedPage):
         self._source, self._pairs_title, self._plot_title = hint(), heading(), heading()
         self.save = QPushButton("Save a table")
         self.save.setMenu(QMenu(self.save))
-        for name, title in _TABLES.items():
-            self.save.menu().addAction(title, lambda name=name: self._save(name))
+        for name, text in _TABLES.items():
+            self.save.menu().addAction(text, partial(self._save, name))
         grid = QGridLayout()
         grid.setSpacing(controls.MARGIN_PX)
-        parts = (
+        parts: tuple[tuple[QWidget, QWidget, QWidget], ...] = (
             (heading("Against the gold scores"), _aside("Close is within one point, and includes Correct."), self.gold),
             (heading("Agreement between readers"), _aside("Items are essays, or words' bins."), self.agreement),
             (self._plot_title, self.feature, self.plot),
             (self._pairs_title, _aside("Choose the measure above."), self.pairs),
         )
         for place, (title, aside, body) in enumerate(parts):
-            cell = column(row(title, STRETCH, aside), body, grow=body)
-            cell.itemAt(0).layout().addStrut(self.feature.sizeHint().height())
-            grid.addLayout(cell, *divmod(place, 2))
+            top = row(title, STRETCH, aside)
+            top.addStrut(self.feature.sizeHint().height())
+            grid.addLayout(column(top, body, grow=body), *divmod(place, 2))
         for line, share in enumerate((6, 5)):
             grid.setRowStretch(line, 1)
             grid.setColumnStretch(line, share)

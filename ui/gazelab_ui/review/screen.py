@@ -34,7 +34,8 @@ class ReviewScreen(QWidget):
         self.tabs = QTabWidget()
         for title in self._pages:
             self.tabs.addTab(QWidget(), title)
-        self.include_reread = QCheckBox("Use second readings", visible=False)
+        self.include_reread = QCheckBox("Use second readings")
+        self.include_reread.hide()
         self.include_reread.setToolTip(
             "An interrupted essay is shown again. That reading usually stays out of the bins."
         )
