@@ -70,7 +70,7 @@ class SessionRun:
 
     def _turn(self, index: int, repeating: bool, last: bool) -> bool:
         """A trial and the break after it. True if the operator wants it repeated."""
-        began_s = time.monotonic()
+        began_s, attempts_before = time.monotonic(), len(self._writer.session.attempts)
         try:
             try:
                 flags = self._trial(index, repeating)
@@ -90,7 +90,9 @@ class SessionRun:
             if interrupt.command is not Command.REPEAT:
                 raise
             return True
-        self._durations_s.append(time.monotonic() - began_s)
+        # A skipped essay, or one that only lacked its score, says nothing of the reader's pace.
+        if any(attempt.completed for attempt in self._writer.session.attempts[attempts_before:]):
+            self._durations_s.append(time.monotonic() - began_s)
         return False
 
     def _trial(self, index: int, repeating: bool) -> tuple[str, ...]:

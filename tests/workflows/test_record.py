@@ -33,7 +33,8 @@ def test_an_unattended_session_gets_past_the_faults_asked_for_and_keeps_the_prof
     assert page["font_family"] in ("Times New Roman", "Liberation Serif") and page["screen"]["distance_mm"] == 610
 
     journal = (study / "sessions/R1/journal.jsonl").read_bytes()
-    assert not gazelab("record", study, "--reader", "R1", *UNATTENDED, "--resume").stdout
+    again = gazelab("record", study, "--reader", "R1", *UNATTENDED, "--resume")
+    assert not again.stdout and "The session is finished." in again.stderr
     assert "spelling" in gazelab("record", study, "--reader", "r1", *UNATTENDED, status=2).stderr
     assert (
         "cannot go on" in gazelab("record", study, "--reader", "R1", "--tracker", "mouse", "--resume", status=2).stderr

@@ -75,7 +75,9 @@ def record(
         progress=announce,
     )
     if unattended:
-        run(profile=profile)
+        session = run(profile=profile)
+        if earlier and not earlier.remaining:  # no trial was announced
+            print(workflow.outcome(session), file=sys.stderr)
         return
     from gazelab_ui.record.profile_form import ask_profile
     from gazelab_ui.record.session_windows import SessionWindows

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QButtonGroup, QComboBox, QPlainTextEdit, QPushButt
 from gazelab.domain.intents import Draft, Turn
 from gazelab.domain.reader import Answer
 from gazelab.domain.scenes import Briefing, Question, Sections
-from gazelab_ui.shell.controls import STRETCH, button, column, label, row
+from gazelab_ui.shell.controls import button, column, label, row
 
 _MOST_BUTTONS = 13  # a longer scale is chosen from a list
 
@@ -70,15 +70,17 @@ class ScoreForm(QWidget):
         self.justification = QPlainTextEdit(tabChangesFocus=True)
         self.justification.setAccessibleName("Justification")
         self.save = button("Save", self._submit)
+        self.advice = label()
         scale = row(label("Your score", wrap=False), self.scores, *self.score_buttons.buttons())
-        layout = column(self.texts, scale, self._why, self.justification, row(STRETCH, self.save))
+        layout = column(self.texts, scale, self._why, self.justification, row(self.advice, self.save, grow=self.advice))
         layout.setStretchFactor(self.texts, 2)
         layout.setStretchFactor(self.justification, 1)
         self.setLayout(layout)
         self.score_buttons.idToggled.connect(lambda: self.scores.setCurrentIndex(self.score_buttons.checkedId()))
         self.scores.currentIndexChanged.connect(self._edited)
         self.justification.textChanged.connect(self._edited)
-        QShortcut(QKeySequence("Ctrl+Return"), self, self.save.click)
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):  # the second is the keypad's
+            QShortcut(QKeySequence(keys), self, self.save.click)
 
     def show_question(self, question: Question) -> None:
         self._question = None  # filling the form in is no edit of the reader's
@@ -105,14 +107,20 @@ class ScoreForm(QWidget):
             part.setVisible(question.justification != "none")
         self.justification.setFocus()
         self._question = question
-        self.save.setEnabled(question.accepts(self._answer()))
+        self._offer_saving(question)
+
+    def _offer_saving(self, question: Question) -> None:
+        answer = self._answer()
+        lack = "Choose a score." if answer.score is None else "Say why you gave that score."
+        self.save.setEnabled(question.accepts(answer))
+        self.advice.setText("Press Ctrl+Enter to save." if question.accepts(answer) else lack)
 
     def _answer(self) -> Answer:
         return Answer(self.scores.currentData(), self.justification.toPlainText())
 
     def _edited(self) -> None:
         if self._question:
-            self.save.setEnabled(self._question.accepts(self._answer()))
+            self._offer_saving(self._question)
             self.intended.emit(Draft(self._answer()))
 
     def _submit(self) -> None:
