@@ -108,7 +108,7 @@ def _reader_counts(binned: BinnedStudy) -> str:
         fewest, most = counts.min(), counts.max()
         label = f"{fewest} to {most}, by word" if fewest < most else str(most or "0 (not in the dataset)")
         essays.setdefault(label, []).append(essay.id)
-    return _markdown(("readers", "essays"), [(label, ", ".join(ids)) for label, ids in sorted(essays.items())])
+    return _markdown(("readers", "essay ids"), [(label, ", ".join(ids)) for label, ids in sorted(essays.items())])
 
 
 def _exclusions(binned: BinnedStudy, codes: ReaderCodes) -> str:

@@ -1,5 +1,6 @@
 """Look at a file of essays, say which column is which, and import it."""
 
+import logging
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -9,9 +10,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from gazelab.analysis.selection import ESSAYS_PER_PROMPT, MAX_WORDS
-from gazelab.domain.errors import GazelabError
+from gazelab.domain.errors import GazelabError, listing
 from gazelab.domain.essay import Essay
 from gazelab.domain.progress import Progress
+from gazelab.domain.study import Study
 from gazelab.formats.essay_folder import read_essay_folder
 from gazelab.formats.essays import ColumnMapping
 from gazelab.formats.tables import Table
@@ -21,6 +23,8 @@ from gazelab_ui.shell import controls
 from gazelab_ui.shell.controls import Banner, card, column, dialog_buttons, form, heading, label, lay_out, named, row
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 _KINDS = "Tables (*.tsv *.csv *.xlsx *.txt *.parquet);;All files (*)"
 _PREVIEW_ROWS, _MAX_PROMPTS = 200, 500
@@ -128,7 +132,14 @@ class EssayImportDialog(QDialog):
 
     def _import(self) -> None:
         select = self.count.value() if self.select.isChecked() else None
-        edit = partial(add_essays, essays=self._ticked(), source=self._source, select=select)
+        edit = partial(_with_essays, self._ticked(), self._source, select)
         self._workspace.edit_study_slowly("Import essays", edit)
         self._workspace.go("Study", "Essays")
         self.accept()
+
+
+def _with_essays(essays: list[Essay], source: Path, select: int | None, study: Study) -> Study:
+    added = add_essays(study, essays=essays, source=source, select=select)
+    if scales := [f"prompt {id}, {own.scale}" for id, own in added.prompts.items() if id not in study.prompts]:
+        log.warning("Check these guessed scales on the Prompts page before you record: %s.", listing(scales, 8, "; "))
+    return added
