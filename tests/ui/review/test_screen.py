@@ -145,6 +145,15 @@ def test_the_readers_page_draws_the_chosen_readers_bin_edges(screen):
     assert not page.plot.edges
 
 
+def test_each_table_of_the_readers_page_is_saved_from_its_menu(screen, tmp_path, monkeypatch):
+    monkeypatch.setattr(controls, "choose_output", lambda parent, title, name, kinds: tmp_path / name)
+    turn_to(screen, "Readers")
+    for action in screen.readers.save.menu().actions():
+        action.trigger()
+    saved = sorted(path.stem for path in tmp_path.glob("readers-*.tsv"))
+    assert saved == ["readers-agreement", "readers-edges", "readers-gold", "readers-pairs"]
+
+
 def test_the_quality_page_leads_to_a_trial(screen, settle):
     turn_to(screen, "Quality")
     screen.quality.trial_opened.emit("R02", 2)

@@ -138,6 +138,7 @@ def test_a_table_with_unusual_headers_is_mapped_by_hand(qtbot, window, folder, t
     click(dialog, "Import")
     settle(qtbot, window)
     assert (chosen(folder), open_study(folder).prompts["See"].scale) == ("abcxy", Scale(1.5, 3, 0.5))
+    assert "prompt See, 1.5 to 3 in steps of 0.5" in window.warnings.text()
     window.workspace.undo_stack.undo()
     assert (chosen(folder), list(open_study(folder).prompts)) == ("abc", ["1"])
 
