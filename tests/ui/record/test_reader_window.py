@@ -3,7 +3,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
 from gazelab.domain.page import Page
-from gazelab.domain.scenes import CameraImage, Decision, Notice, Question, Target
+from gazelab.domain.scenes import Briefing, CameraImage, Decision, Notice, Question, Target
 from tests.ui.record.robot import Key, Robot, study_to_record
 
 
@@ -14,8 +14,8 @@ def pixels(picture):
 class Watcher(Robot):
     """Looks at the monitor itself: `QWidget.grab` paints afresh, and so shows even what the reader never saw."""
 
-    def __init__(self):
-        super().__init__()
+    def __init__(self, *steps):
+        super().__init__(*steps)
         self.checked = []
 
     def show(self, scene):
@@ -27,7 +27,12 @@ class Watcher(Robot):
 
 
 def test_every_target_and_page_is_on_the_readers_monitor_when_its_onset_is_timed(tmp_path):
-    watcher = Watcher()
+    def show_targets(robot):  # the instant tracker does not stop to show its own
+        briefing = robot.scene
+        for scene in (Target((200, 200)), Target((400, 300)), briefing):
+            robot.show(scene)
+
+    watcher = Watcher((Briefing, show_targets))
     watcher.run(study_to_record(tmp_path / "study", text="Otters eat urchins. " * 100))
     assert len({scene.number for scene in watcher.checked if isinstance(scene, Page)}) > 1
     assert len({scene for scene in watcher.checked if isinstance(scene, Target)}) > 1
