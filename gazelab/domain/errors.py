@@ -23,6 +23,10 @@ def file_error(path: Path, cause: str, line: int | None = None) -> GazelabError:
     return GazelabError(f"{path}{place}: {cause}")
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def listing(items: Sequence[object], most: int = 5, separator: str = ", ") -> str:
     """The first few, and how many more."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gazelab.domain.errors import GazelabError, require
+from gazelab.domain.errors import GazelabError, counted, require
 from gazelab_ui.cli.terminal import IdColumn, PromptColumn, Prompts, Scales, TextColumn, listed
 
 if TYPE_CHECKING:
@@ -31,7 +31,8 @@ def print_choice(study: "Study") -> None:
         counts = ", ".join(
             f"{row.score:g}: {row.chosen}" for row in score_table(prompt.scale, [], chosen) if row.chosen
         )
-        print(f"Prompt {id}, scored {prompt.scale}, has {len(chosen)} essays. By gold score: {counts or 'none'}.")
+        size = counted(len(chosen), "essay")
+        print(f"Prompt {id}, scored {prompt.scale}, has {size}. By gold score: {counts or 'none'}.")
 
 
 def _pairs(arguments: list[str] | None) -> dict[str, str]:

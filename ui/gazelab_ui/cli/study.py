@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gazelab.domain.errors import GazelabError
+from gazelab.domain.errors import GazelabError, counted
 from gazelab_ui.cli import design
 from gazelab_ui.cli.design import Essays, ScoreColumn, Select, print_choice
 from gazelab_ui.cli.terminal import IdColumn, PromptColumn, Prompts, Scales, TextColumn, listed, progress_bar
@@ -45,7 +45,7 @@ def new(
         mapping=ColumnMapping(id_column, prompt_column, text_column, score_column),
         texts={"question": questions, "rubric": rubrics, "article": articles},
     )
-    print(f"Made {study} with {len(made.essays)} essays to read.")
+    print(f"Made {study} with {counted(len(made.essays), 'essay')} to read.")
     print_choice(made)
 
 
