@@ -37,7 +37,7 @@ def readers_to_pool(sources: Mapping[str, str], chosen: Sequence[str] | None = N
         return tuple(kinds)
     if chosen or REAL not in kinds.values():
         listed = ", ".join(f"{reader} ({kind})" for reader, kind in kinds.items())
-        advice = f"Choose readers of one kind from {listed}. On the command line, that is --readers."
+        advice = f"Choose readers of one kind from {listed}. The option is --readers, or --reader for a heatmap."
         raise GazelabError(f"Real, simulated and mouse gaze never pool. {advice}")
     left_out = (f"{reader} ({kind})" for reader, kind in kinds.items() if kind != REAL)
     log.warning("Left out, since they are not real gaze: %s.", ", ".join(left_out))
