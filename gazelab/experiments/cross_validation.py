@@ -96,8 +96,6 @@ class CrossValidation:
                 if len(self.fold_numbers) > 2:  # with two folds there is none for the network's dev essays
                     members["network"] = self._network_job(run, bool(prompt.article))
             case "self-attention" | "co-attention":
-                lacks_article = name == "co-attention" and not prompt.article
-                require(not lacks_article, f"Co-attention needs an article: put {prompt.id}.txt in --articles.")
                 members = {name: self._network_job(run, name == "co-attention")}
             case _:
                 members = {name: self._job(run, None if name == "kernel" else RankerSettings.tuned(name))}

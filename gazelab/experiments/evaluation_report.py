@@ -174,4 +174,4 @@ def _chart(tables: Mapping[str, pd.DataFrame]) -> str:
         image = Path(folder, "chart.png")
         write_plot(Plot("", "QWK with 95% intervals", points, "Prompt", "QWK"), image)
         source = f"data:image/png;base64,{base64.b64encode(image.read_bytes()).decode()}"
-    return f'<p><img width="720" alt="QWK of each prompt, beside length alone" src="{source}"></p>'
+    return f'<p style="line-height: 100%"><img width="720" alt="QWK by prompt" src="{source}"></p>'

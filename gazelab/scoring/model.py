@@ -68,7 +68,7 @@ class Model:
             if essay.prompt_id not in self.calibrations:
                 raise GazelabError(
                     f"essay {essay.id} is of prompt {essay.prompt_id}, which the model was not trained on. "
-                    f"It knows {', '.join(self.calibrations)}."
+                    f"It knows {', '.join(sorted(self.calibrations))}."
                 )
         table = pd.DataFrame({"essay_id": [e.id for e in essays], "essay_set": [e.prompt_id for e in essays]})
         numbers = np.empty((len(essays), 4))

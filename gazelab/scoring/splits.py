@@ -77,7 +77,8 @@ class Corpus:
     def _prompts_without(self, test: Collection[str]) -> Mapping[str, Prompt]:
         """Guess the scales again without the test essays, whose highest or lowest score would otherwise leak."""
         prompts = dict(self.prompts)
-        seen = [e for e in (*self.essays, *(row.essay for row in self.gaze)) if e.id not in test]
+        others = (row.essay for row in self.gaze if row.essay.prompt_id not in self.targets)
+        seen = [essay for essay in (*self.essays, *others) if essay.id not in test]
         for id in self.inferred if test else ():
             scores = {essay.score for essay in seen if essay.prompt_id == id and essay.score is not None}
             lowest = min(scores, default=0.0)

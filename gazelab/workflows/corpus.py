@@ -60,7 +60,7 @@ def load_corpus(files: CorpusFiles, sources: bool = False, progress: Progress = 
     gaze = _load_gaze(files, everything, targets)
     if sources:
         essays += _sources(everything, targets, files.essays)
-    known = [*everything, *(row.essay for row in gaze)]
+    known = [*everything, *(row.essay for row in gaze if row.essay.prompt_id not in targets)]
     used = dict.fromkeys(essay.prompt_id for essay in (*essays, *(row.essay for row in gaze)))
     prompts, inferred = _load_prompts(files, list(used), known, scales)
     vectors = None
@@ -130,7 +130,15 @@ def _load_prompts(
         if path and path.is_dir():
             stored |= open_study(path).prompts
     if not files.columns.score:  # a study's scale is that of its own scores, not of a trait
-        scales = {id: prompt.scale for id, prompt in stored.items()} | dict(scales)
+        unfit = {
+            e.prompt_id
+            for e in essays
+            if e.prompt_id in stored and e.score is not None and e.score not in stored[e.prompt_id].scale
+        }
+        from_study = {id: stored[id].scale for id in ids if id in stored and id not in {*unfit, *scales}}
+        for id, scale in from_study.items() if not files.essays.is_dir() else ():
+            log.info("Prompt %s: scale taken from %s as %s.", id, files.gaze, scale)
+        scales = from_study | dict(scales)
     articles = read_prompt_texts(files.articles) if files.articles else {}
     questions = read_prompt_texts(files.questions) if files.questions else {}
     prompts = {}

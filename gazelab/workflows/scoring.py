@@ -4,7 +4,7 @@ import hashlib
 import logging
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from gazelab.domain.essay import Essay
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.formats.atomic import check_folder
 from gazelab.formats.essays import ColumnMapping, read_essay_parts
+from gazelab.formats.tables import read_table_parts
+from gazelab.scoring.calibration import COVERAGE
 from gazelab.scoring.catalogue import FEW_ESSAYS, ScorerKind, kind_named
 from gazelab.scoring.choice import choose_model
 from gazelab.scoring.gaze.predictor import GazePredictor
@@ -42,6 +44,8 @@ def prepare(files: CorpusFiles, model: str | None, progress: Progress = silent) 
             raise file_error(files.essays, f"every essay of prompt {id} has the same score: there is nothing to learn.")
         if id in corpus.inferred and len(essays) < FEW_ESSAYS:
             log.warning("Prompt %s: %d essays may not span the whole scale. Give it with --scales.", id, len(essays))
+        if kind.name == "co-attention" and not corpus.prompts[id].article:
+            raise GazelabError(f"Co-attention needs an article: give a folder with {id}.txt as --articles.")
     if corpus.gaze and not kind.learns_gaze:
         log.warning("The %s model does not use gaze for its scores.", kind.name)
     return kind, corpus
@@ -98,7 +102,7 @@ def score(
     model = Model.load(folder)
     for note in model.notes:
         log.info(note)
-    parts: Iterable[list[Essay]] = [load_essays(essays)] if essays.is_dir() else read_essay_parts(essays, columns)
+    parts = [load_essays(essays)] if essays.is_dir() else _parts_for(model, essays, columns or ColumnMapping())
     tables: list[pd.DataFrame] = []
     for part in parts:
         progress(Step(f"Scored {sum(map(len, tables)):,} essays", 0, 0))
@@ -109,6 +113,21 @@ def score(
             advice = " `gazelab rank` can still rank the essays of a new prompt." if can_rank else ""
             raise file_error(essays, f"{error}{advice}") from error
     scores = pd.concat(tables, ignore_index=True)
+    log.info(
+        "The interval from low to high should hold a person's score for %.0f%% of unflagged essays.", 100 * COVERAGE
+    )
     if flagged := int((scores["flags"] != "").sum()):
         log.warning("%d of %d essays are flagged for a person to read: see the column flags.", flagged, len(scores))
     return scores
+
+
+def _parts_for(model: Model, path: Path, columns: ColumnMapping) -> Iterator[list[Essay]]:
+    """A file that names no prompts is taken to be of the model's prompt, if it has only one."""
+    id_column, prompt_column, text_column, _ = columns.columns()
+    names_prompts = prompt_column.name in next(read_table_parts(path, [id_column, prompt_column, text_column], 2))
+    known = sorted(model.scales)
+    if not names_prompts and len(known) > 1:
+        cause = f"it does not say which prompt each essay is of, and the model knows {', '.join(known)}."
+        raise file_error(path, f"{cause} Add a column {prompt_column.name}, or name yours with --prompt-column.")
+    for part in read_essay_parts(path, columns):
+        yield part if names_prompts else [replace(essay, prompt_id=known[0]) for essay in part]

@@ -89,6 +89,21 @@ def test_an_unknown_prompt_is_refused_with_the_known_ones(gazelab, kernel, tmp_p
     assert not (tmp_path / "out.csv").exists()
 
 
+def test_a_file_with_no_prompt_column_needs_a_model_of_one_prompt(gazelab, kernel, essays, tmp_path):
+    write_table(essay_table(BEES).drop(columns="essay_set"), tmp_path / "bare.csv")
+    assert "which prompt" in gazelab("score", kernel, "bare.csv", "-o", "out.csv", status=2).stderr
+    gazelab("train", "--essays", essays, "--prompts", "ships", "--model", "kernel", "-o", "model")
+    gazelab("score", "model", "bare.csv", "-o", "out.csv")
+    assert set(pd.read_csv(tmp_path / "out.csv")["essay_set"]) == {"ships"}
+
+
+def test_a_gaze_studys_scale_is_not_forced_on_scores_that_do_not_fit_it(sample, tmp_path):
+    table = essay_table(load_corpus(CorpusFiles(sample, ["1"])).essays)
+    write_table(table.assign(domain1_score=table["domain1_score"] / 2), tmp_path / "halved.csv")
+    scale = load_corpus(CorpusFiles(tmp_path / "halved.csv", gaze=sample)).prompts["1"].scale
+    assert str(scale) == "0.5 to 3 in steps of 0.5"
+
+
 @pytest.mark.parametrize("damage", ["cut", "missing", "swapped", "no held-out essays", "newer"])
 def test_a_damaged_model_is_refused_clearly(gazelab, kernel, essays, tmp_path, damage):
     model = shutil.copytree(kernel, tmp_path / "model")
