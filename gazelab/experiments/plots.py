@@ -1,6 +1,7 @@
 """Draw an experiment's plot."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib import rc_context
@@ -13,7 +14,12 @@ from gazelab.formats.atomic import atomic_file
 # Okabe and Ito's colours, which stay distinct to colour-blind readers; the markers do so in grey print.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _MARKERS = "osD^vPX<>"
-_STYLE = {"text.parse_math": False, "pdf.fonttype": 42, "axes.spines.top": False, "axes.spines.right": False}
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,
+    "pdf.fonttype": 42,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
 
 
 def write_plot(plot: Plot, path: Path) -> None:

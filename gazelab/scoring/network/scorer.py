@@ -91,7 +91,7 @@ def _gaze_note(data: TrainingData, prompt_id: str) -> str:
         return f"Prompt {prompt_id} was trained without gaze."
     kinds = "".join(f"{source} " for source in sorted({kind_of(row.source) for row in rows} - {REAL}))
     whose = "its" if rows[0].essay.prompt_id == prompt_id else "other prompts'"
-    missing = np.isnan(np.vstack([row.bins for row in rows])).all(0)
+    missing = [np.isnan(values).all() for values in np.vstack([row.bins for row in rows]).T]
     learned = ", ".join(feature.title.lower() for feature, lacks in zip(FEATURES, missing, strict=True) if not lacks)
-    only = f" (only {learned})" if missing.any() else ""
+    only = f" (only {learned})" if any(missing) else ""
     return f"Prompt {prompt_id} was trained on {kinds}gaze from {len(rows)} of {whose} essays{only}."

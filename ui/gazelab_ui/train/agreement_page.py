@@ -4,7 +4,7 @@ import pandas as pd
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gazelab.workflows.model_summary import Confusion, ModelSummary
-from gazelab_ui.shell.controls import card, column, heading, hint, lay_out, row
+from gazelab_ui.shell.controls import card, column, heading, hint, lay_out, named, row
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.train.confusion import ConfusionView
 
@@ -19,7 +19,7 @@ class AgreementPage(QWidget):
         super().__init__()
         self._confusions: tuple[Confusion, ...] = ()
         self.prompts, self.matrix, self._title = FrameView(), ConfusionView(), heading()
-        self.notes = QPlainTextEdit(readOnly=True, accessibleName="How it was trained")
+        self.notes = named(QPlainTextEdit(readOnly=True), "How it was trained")
         self.prompts.row_chosen.connect(self._show_prompt)
         left = QWidget()
         left.setLayout(column(self.prompts, hint(_CAUTION), heading("How it was trained"), self.notes))

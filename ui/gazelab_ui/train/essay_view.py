@@ -14,7 +14,7 @@ from gazelab.workflows.predicted_gaze import ATTENTION, VIEWS, essay_heatmaps, r
 from gazelab_ui.painting.heatmap import write_heatmap
 from gazelab_ui.painting.heatmap_view import HeatmapView
 from gazelab_ui.shell import controls
-from gazelab_ui.shell.controls import FIGURES, STRETCH, Banner, button, column, label, row
+from gazelab_ui.shell.controls import FIGURES, STRETCH, Banner, button, column, label, named, row
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.model_process import ModelProcess
 
@@ -36,7 +36,7 @@ class EssayView(QWidget):
         self._workspace = workspace
         self._subject: _Subject | None = None
         self._busy = False
-        self.view, self.heatmaps, self.lack = QComboBox(accessibleName="Show"), HeatmapView(), Banner()
+        self.view, self.heatmaps, self.lack = named(QComboBox(), "Show"), HeatmapView(), Banner()
         for key, title in VIEWS.items():
             self.view.addItem(title if key == ATTENTION else f"Predicted gaze: {title.lower()}", key)
         self.view.currentIndexChanged.connect(self._refresh)
@@ -69,7 +69,7 @@ class EssayView(QWidget):
 
         self._busy = True
         job = self._workspace.run("Drawing the essay", partial(_draw, subject, view))
-        job.succeeded.connect(lambda drawn: is_current() and self._display(drawn))
+        job.succeeded.connect(lambda drawn: self._display(drawn) if is_current() else None)
         job.ended.connect(end)
 
     def _display(self, drawn: tuple[Heatmap, ...] | str) -> None:

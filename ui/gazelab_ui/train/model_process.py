@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -25,7 +25,7 @@ class ModelProcess:
     def call(self, function: Callable[Concatenate[Model, P], R], *arguments: P.args, **options: P.kwargs) -> R:
         """`function(model, ...)`. This waits, so it belongs in a job."""
         try:
-            answer = self._pool.submit(_apply, self.folder, function, *arguments, **options)
+            answer = self._pool.submit(partial(_apply, self.folder, function, *arguments, **options))
         except RuntimeError as error:
             raise GazelabError("The model has been closed. Open it again.") from error
         try:

@@ -17,7 +17,7 @@ from gazelab.scoring.model import Model
 from gazelab.workflows.corpus import load_essays
 from gazelab.workflows.predicted_gaze import recorded_gaze
 from gazelab_ui.shell import controls
-from gazelab_ui.shell.controls import STRETCH, TABLES, button, column, label, lay_out, primary_button, row
+from gazelab_ui.shell.controls import STRETCH, TABLES, button, column, label, lay_out, named, primary_button, row
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.essay_view import EssayView
@@ -51,9 +51,9 @@ class ScoringPage(QWidget):
         self._model: ModelProcess | None = None
         self._scored: _Scored | None = None
         self._recorded: Sequence[GazeEssay] = ()
-        self.text = QPlainTextEdit(placeholderText="Paste an essay here.", accessibleName="Essay", tabChangesFocus=True)
+        self.text = named(QPlainTextEdit(placeholderText="Paste an essay here.", tabChangesFocus=True), "Essay")
         self.text.setFixedHeight(130)
-        self.prompt = QComboBox(accessibleName="Prompt")
+        self.prompt = named(QComboBox(), "Prompt")
         self.scores, self.essay = FrameView("No essay has been scored yet."), EssayView(workspace)
         self.scores.row_chosen.connect(self._show_essay)
         paste = primary_button("Score this essay", self._score_pasted)
