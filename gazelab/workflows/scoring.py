@@ -4,7 +4,7 @@ import hashlib
 import logging
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -96,7 +96,12 @@ def _checkpoints(folder: Path) -> Path:
 
 
 def score(
-    folder: Path, essays: Path, *, columns: ColumnMapping | None = None, progress: Progress = silent
+    folder: Path,
+    essays: Path,
+    *,
+    prompts: Sequence[str] | None = None,
+    columns: ColumnMapping | None = None,
+    progress: Progress = silent,
 ) -> pd.DataFrame:
     """The model's score for each essay of a file or a study. A file is read a part at a time."""
     model = Model.load(folder)
@@ -104,7 +109,10 @@ def score(
         log.info(note)
     parts = [load_essays(essays)] if essays.is_dir() else _parts_for(model, essays, columns or ColumnMapping())
     tables: list[pd.DataFrame] = []
-    for part in parts:
+    for whole in parts:
+        part = [essay for essay in whole if not prompts or essay.prompt_id in prompts]
+        if not part and prompts:
+            continue
         progress(Step(f"Scored {sum(map(len, tables)):,} essays", 0, 0))
         try:
             tables.append(model.score(part))
@@ -112,6 +120,8 @@ def score(
             can_rank = model.member(RankerScorer) and any(essay.prompt_id not in model.scales for essay in part)
             advice = " `gazelab rank` can still rank the essays of a new prompt." if can_rank else ""
             raise file_error(essays, f"{error}{advice}") from error
+    if absent := [id for id in prompts or () if not any((table["essay_set"] == id).any() for table in tables)]:
+        raise file_error(essays, f"there is no essay of prompt {', '.join(absent)}.")
     scores = pd.concat(tables, ignore_index=True)
     log.info(
         "The interval from low to high should hold a person's score for %.0f%% of unflagged essays.", 100 * COVERAGE

@@ -89,6 +89,12 @@ def test_an_unknown_prompt_is_refused_with_the_known_ones(gazelab, kernel, tmp_p
     assert not (tmp_path / "out.csv").exists()
 
 
+def test_only_the_chosen_prompts_are_scored(gazelab, kernel, essays, tmp_path):
+    gazelab("score", kernel, essays, "--prompts", "ships", "-o", "out.csv")
+    assert set(pd.read_csv(tmp_path / "out.csv")["essay_set"]) == {"ships"}
+    assert "prompt wasps" in gazelab("score", kernel, essays, "--prompts", "wasps", "-o", "no.csv", status=2).stderr
+
+
 def test_a_file_with_no_prompt_column_needs_a_model_of_one_prompt(gazelab, kernel, essays, tmp_path):
     write_table(essay_table(BEES).drop(columns="essay_set"), tmp_path / "bare.csv")
     assert "which prompt" in gazelab("score", kernel, "bare.csv", "-o", "out.csv", status=2).stderr

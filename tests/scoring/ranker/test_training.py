@@ -59,7 +59,7 @@ def test_rescaling_one_prompts_scores_leaves_ctaps_ranking_unchanged(settings, n
 @pytest.mark.parametrize("name", ["tap", "mtl-tap", "mtl-ctap"])
 def test_each_prompt_is_scored_on_its_own_scale(settings, name):
     scorer = RankerScorer(settings(name).without_parser())
-    scorer.fit(training_data(), 0, silent)
+    scorer.fit(training_data(rivers=100, music=100, sport=100), 0, silent)
     for id, prompt in PROMPTS.items():
         scores = prompt.scale.nearest(scorer.predict(id, texts_of(id)))
         assert qwk(gold_scores(essays_of(id, 30, seed=1)), scores) > 0.7

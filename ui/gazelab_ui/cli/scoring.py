@@ -76,6 +76,7 @@ def score(
     model: Path,
     essays: Path,
     output: Output,
+    prompts: Prompts = None,
     id_column: IdColumn = None,
     prompt_column: PromptColumn = None,
     text_column: TextColumn = None,
@@ -87,7 +88,8 @@ def score(
 
     check_table_path(output)
     with progress_bar() as progress:
-        scores = score(model, essays, columns=ColumnMapping(id_column, prompt_column, text_column), progress=progress)
+        columns = ColumnMapping(id_column, prompt_column, text_column)
+        scores = score(model, essays, prompts=listed(prompts), columns=columns, progress=progress)
     write_table(scores, output, missing="")
 
 
