@@ -3,7 +3,7 @@
     python scripts/benchmark_review.py FOLDER
 
 The study is recorded into FOLDER the first time, from the essays under GAZELAB_REFERENCE. Each figure is given as
-wall time, and as CPU time, which a busy machine does not inflate.
+wall time, and as CPU time, which a busy machine inflates less.
 """
 
 import os
