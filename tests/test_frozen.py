@@ -21,7 +21,7 @@ def frozen(tmp_path):
 
 def expected(name):
     ids = dict.fromkeys(("essay_id", "essay_set", "ESSAY_ID"), str)
-    return pd.read_csv(FROZEN / name, sep="\t", dtype=ids, float_precision="round_trip")
+    return pd.read_csv(FROZEN / name, sep="\t", dtype=ids)
 
 
 def test_a_study_gives_the_report_that_it_gave_with_its_edits_and_imports(frozen):
