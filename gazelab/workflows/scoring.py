@@ -14,6 +14,7 @@ import platformdirs
 from gazelab.domain.errors import GazelabError, file_error
 from gazelab.domain.essay import Essay
 from gazelab.domain.progress import Progress, Step, silent
+from gazelab.domain.sources import REAL, kind_of
 from gazelab.formats.atomic import check_folder
 from gazelab.formats.essays import ColumnMapping, read_essay_parts
 from gazelab.formats.tables import read_table_parts
@@ -80,7 +81,7 @@ def train(
 
 def gaze_notes(corpus: Corpus) -> list[str]:
     """What must be said of any model that was given gaze from no real eye."""
-    unreal = sorted({row.source for row in corpus.gaze} & {"simulated", "mouse"})
+    unreal = sorted({kind_of(row.source) for row in corpus.gaze} - {REAL})
     return [f"This model was given {source} gaze, which says nothing about how people read." for source in unreal]
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazelab.domain.progress import Progress
+from gazelab.domain.sources import REAL, kind_of
 from gazelab.scoring.ranker.groups import SYNTAX_GROUPS
 from gazelab.scoring.ranker.ranker import Ranker
 from gazelab.scoring.ranker.settings import RankerSettings
@@ -73,7 +74,7 @@ class RankerScorer:
         if not measurer.language_model:
             notes.append("Its error rate comes from spelling and rules alone, as pocketsphinx was not installed.")
         if measurer.gaze:
-            kinds = "".join(f"{source} " for source in measurer.gaze.sources if source in ("simulated", "mouse"))
+            kinds = "".join(f"{source} " for source in measurer.gaze.sources if kind_of(source) != REAL)
             notes.append(f"Its predicted gaze was learned from the {kinds}gaze of {len(measurer.gaze.essays)} essays.")
         sources = [essay.prompt_id for essay in data.train if essay.prompt_id not in data.targets]
         if sources and self.settings.multi_task:
