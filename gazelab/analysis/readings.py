@@ -1,5 +1,6 @@
 """One text, as each of its readers read it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -54,13 +55,13 @@ class BinnedWords:
         usable = np.isfinite(self.bins[rows]).any(axis=1)
         rows, places = rows[usable], places[usable]
         codes, readers = pd.factorize(self.readers[rows])
+        shape = (len(readers), len(words), len(FEATURES))
+        cells = (codes * len(words) + places)[:, None] * len(FEATURES) + np.arange(len(FEATURES))
 
         def gathered(values: NDArray[np.float64]) -> NDArray[np.float64]:
-            shape = (len(readers), len(words), len(FEATURES))
-            totals, counts = np.zeros(shape), np.zeros(shape, np.int64)
-            np.add.at(totals, (codes, places), np.nan_to_num(values))
-            np.add.at(counts, (codes, places), np.isfinite(values).astype(np.int64))
-            return _ratio(totals, counts)
+            known = np.isfinite(values)
+            totals, counts = (np.bincount(cells[known], own, math.prod(shape)) for own in (values[known], None))
+            return _ratio(totals, counts).reshape(shape)
 
         return Readings(name, tuple(words), tuple(readers), source, gathered(self.raw[rows]), gathered(self.bins[rows]))
 

@@ -79,8 +79,9 @@ class Gaze:
         for name, columns in _COLUMNS.items():
             order = ["trial", "area_id" if name == "areas" else "start_ms"]
             table = _completed(getattr(self, name), columns)
-            rows = np.lexsort([table[key].to_numpy() for key in reversed(order)])
-            table = table if (np.diff(rows) == 1).all() else table.take(rows)
+            trial, within = (table[key].to_numpy() for key in order)
+            if not ((np.diff(trial) > 0) | (np.diff(trial) == 0) & (np.diff(within) >= 0)).all():
+                table = table.take(np.lexsort([within, trial]))
             object.__setattr__(self, name, table.reset_index(drop=True))
         object.__setattr__(self, "trials", self.trials.reset_index(drop=True))
 
@@ -94,14 +95,16 @@ class Gaze:
 
 
 def _completed(table: pd.DataFrame, columns: Mapping[str, object]) -> pd.DataFrame:
-    if absent := {key: np.full(len(table), value) for key, value in columns.items() if key not in table}:
-        table = pd.concat([table, pd.DataFrame(absent, table.index)], axis=1)
-    dtypes, mended = dict(table.dtypes.items()), {}
+    dtypes = dict(zip(table.columns.tolist(), table.dtypes.tolist(), strict=True))
+    absent, mended = {}, {}
     for key, value in columns.items():
+        if key not in dtypes:
+            absent[key] = np.full(len(table), value)
         # Tables joined from several sources have gaps where one of them lacked a column.
-        if table[key].hasnans if isinstance(value, str) else dtypes[key] != np.dtype(type(value)):
+        elif table[key].hasnans if isinstance(value, str) else dtypes[key] != np.dtype(type(value)):
             mended[key] = table[key].where(table[key].notna(), value).astype(type(value))
-    return table.assign(**mended)
+    table = table.assign(**mended) if mended else table
+    return pd.concat([table, pd.DataFrame(absent, table.index)], axis=1) if absent else table
 
 
 class Eye(StrEnum):

@@ -28,10 +28,15 @@ def read_event_tables(folders: Sequence[AttemptFiles]) -> tuple[pd.DataFrame, ..
     except pa.ArrowInvalid:
         texts = [_checked_lines(files) for files in folders]
         table = _parsed(texts)
-    events = table.drop_columns("kind").to_pandas()
-    events["trial"] = np.repeat(np.arange(len(texts)), [text.count(b"\n") for text in texts])
-    kinds = table["kind"].to_pandas()
-    return tuple(events.loc[kinds == kind, ["trial", *names]] for kind, names in _COLUMNS.items())
+    columns = {name: table[name].to_numpy() for name in _NUMBERS}
+    columns["trial"] = np.repeat(np.arange(len(texts)), [text.count(b"\n") for text in texts])
+    kinds = table["kind"].to_numpy()
+
+    def events_of(kind: str) -> pd.DataFrame:
+        rows = np.flatnonzero(kinds == kind)
+        return pd.DataFrame({name: columns[name][rows] for name in ("trial", *_COLUMNS[kind])})
+
+    return tuple(map(events_of, _COLUMNS))
 
 
 def _whole_lines(files: AttemptFiles) -> bytes:

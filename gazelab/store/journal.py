@@ -39,9 +39,17 @@ def append_entries(path: Path, entries: Iterable[Mapping[str, object]]) -> None:
 
 def read_entries(path: Path) -> list[tuple[int, dict[str, Any]]]:
     """Each finished entry, with its line number."""
+    return entries_in(journal_bytes(path), path)
+
+
+def journal_bytes(path: Path) -> bytes:
     require_file(path)
+    return path.read_bytes()
+
+
+def entries_in(data: bytes, path: Path) -> list[tuple[int, dict[str, Any]]]:
     entries = []
-    for number, line in enumerate(path.read_bytes().split(b"\n")[:-1], 1):
+    for number, line in enumerate(data.split(b"\n")[:-1], 1):
         if not line.strip() or line.rstrip().endswith(_TORN):
             continue
         try:

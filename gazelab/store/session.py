@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from gazelab.domain.page import Screen
 from gazelab.domain.reader import Profile
 from gazelab.domain.settings import DisplaySettings, TrackerSettings
 from gazelab.store.attempt import AttemptFiles
-from gazelab.store.journal import read_entries
+from gazelab.store.journal import entries_in, journal_bytes
 
 SESSIONS_FOLDER, JOURNAL_FILE, LOCKS_FOLDER = "sessions", "journal.jsonl", ".locks"
 NO_PAGE = 0  # in `Attempt.onsets`: the text was hidden, for a pause or a new calibration
@@ -125,10 +126,16 @@ def read_sessions(study_folder: Path) -> list[Session]:
 def read_session(folder: Path) -> Session | None:
     """The session in a folder, or None if none was begun there."""
     path = folder / JOURNAL_FILE
+    return _replayed(path, journal_bytes(path)) if path.exists() else None
+
+
+@lru_cache(maxsize=128)
+def _replayed(path: Path, journal: bytes) -> Session | None:
+    """Every page of the window asks for the sessions. They are remembered by content, so none is ever out of date."""
     session = None
-    for line, entry in read_entries(path) if path.exists() else ():
+    for line, entry in entries_in(journal, path):
         try:
-            session = with_entry(session, entry, folder)
+            session = with_entry(session, entry, path.parent)
         except (LookupError, TypeError, ValueError, OverflowError, GazelabError) as error:
             raise file_error(path, "this entry is damaged. Restore the file from a backup.", line) from error
     return session

@@ -29,7 +29,7 @@ def smooth_heatmap(binned: BinnedStudy, essay: Essay, readers: Sequence[str]) ->
     placed = boxes[:, 3] > boxes[:, 1]  # false for a word that was imported with no box
     if not placed.any():
         raise GazelabError(f"A smooth map needs the words' positions, and essay {essay.id} was imported without them.")
-    lacking = [trial.reader for trial in trials if _has_measures_only(binned, trial)]
+    lacking = _with_measures_only(binned, trials)
     require(not lacking, f"A smooth map needs fixations, and {', '.join(lacking)} came with word measures only.")
     sigma_px = _SIGMA_LINES * float(np.median(boxes[placed, 3] - boxes[placed, 1]))
     shown = binned.gaze.areas["shown"].to_numpy()[np.array([trial.rows for trial in trials])]
@@ -53,9 +53,11 @@ def smooth_heatmap(binned: BinnedStudy, essay: Essay, readers: Sequence[str]) ->
     )
 
 
-def _has_measures_only(binned: BinnedStudy, trial: BinnedTrial) -> bool:
-    looked = (binned.words.raw[trial.rows, DWELL_TIME.index] > 0).any()
-    return bool(looked) and trial.row not in binned.gaze.fixations["trial"].to_numpy()
+def _with_measures_only(binned: BinnedStudy, trials: Sequence[BinnedTrial]) -> list[str]:
+    """The readers who looked at the words, but whose trials have no fixations."""
+    fixations = np.bincount(binned.gaze.fixations["trial"], minlength=len(binned.gaze.trials))
+    dwell_ms = binned.words.raw[:, DWELL_TIME.index]
+    return [trial.reader for trial in trials if not fixations[trial.row] and (dwell_ms[trial.rows] > 0).any()]
 
 
 def _screenshot(trial: BinnedTrial, page: int) -> bytes:

@@ -1,6 +1,7 @@
 """How a study's readers compare with the gold scores and with each other."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -29,14 +30,14 @@ class ReaderComparison:
         self.source = pooled_source(session.source for session in self._sessions)
         starts = np.cumsum([0, *(len(essay.words) for essay in binned.essays)])
         self._scores = np.full((len(self.readers), len(binned.essays)), np.nan)
-        self._bins = np.full((len(self.readers), starts[-1], len(FEATURES)), np.nan)
+        self._bins = np.full((len(FEATURES), len(self.readers), starts[-1]), np.nan)
         for column, essay in enumerate(binned.essays):
             for trial in binned.trials(essay, self.readers):
                 if trial.attempt.score is not None and not trial.exclusion:
                     self._scores[self.readers.index(trial.reader), column] = trial.attempt.score
             readings = binned.readings(essay, self.readers)
             rows = [self.readers.index(reader) for reader in readings.readers]
-            self._bins[rows, starts[column] : starts[column + 1]] = readings.bins
+            self._bins[:, rows, starts[column] : starts[column + 1]] = readings.bins.transpose(2, 0, 1)
 
     def against_gold(self) -> pd.DataFrame:
         """Table 9 of Mathias et al. Close is within one point of the gold score, and includes Correct."""
@@ -64,23 +65,29 @@ class ReaderComparison:
 
     def _values(self, measure: str) -> NDArray[np.float64]:
         """(readers, items): the score of each essay, or the bin of each word."""
-        return self._scores if measure == SCORES else self._bins[:, :, MEASURES.index(measure) - 1]
+        return self._scores if measure == SCORES else self._bins[MEASURES.index(measure) - 1]
 
-    def pairs(self, measures: Sequence[str] = MEASURES) -> pd.DataFrame:
+    def pairs(self) -> pd.DataFrame:
         """QWK between each two readers, over the essays or words for which both have a value."""
+        return self._pairs.copy()
+
+    @cached_property
+    def _pairs(self) -> pd.DataFrame:
         rows = [
             (measure, first, second, paired_qwk(a, b), (np.isfinite(a) & np.isfinite(b)).sum())
-            for measure in measures
+            for measure in MEASURES
             for (first, a), (second, b) in combinations(zip(self.readers, self._values(measure), strict=True), 2)
         ]
         return pd.DataFrame(rows, columns=["measure", "reader", "other_reader", "qwk", "items"]).astype({"qwk": float})
 
     def pair_matrix(self, measure: str) -> pd.DataFrame:
         """The same, with a row and a column for each reader. It is empty for one reader."""
-        matrix = pd.DataFrame(np.nan, self.readers, self.readers)
-        for _, first, second, qwk, _ in self.pairs([measure]).itertuples(index=False):
-            matrix.loc[first, second] = matrix.loc[second, first] = qwk
-        return matrix.reset_index(names="") if len(self.readers) > 1 else pd.DataFrame()
+        if len(self.readers) < 2:
+            return pd.DataFrame()
+        matrix = np.full((len(self.readers),) * 2, np.nan)
+        first, second = np.triu_indices(len(self.readers), 1)
+        matrix[first, second] = matrix[second, first] = self._pairs["qwk"][self._pairs["measure"] == measure]
+        return pd.DataFrame(matrix, self.readers, self.readers).reset_index(names="")
 
     def agreement(self) -> pd.DataFrame:
         """Between all the readers, on the scores and each feature's bins. An item needs two values or more."""
@@ -88,7 +95,7 @@ class ReaderComparison:
             {
                 "measure": MEASURES,
                 "alpha": [krippendorff_alpha(self._values(measure)) for measure in MEASURES],
-                "mean_qwk": [self.pairs([measure])["qwk"].mean() for measure in MEASURES],
+                "mean_qwk": self._pairs.groupby("measure")["qwk"].mean().reindex(MEASURES).to_numpy(),
                 "items": [(np.isfinite(self._values(measure)).sum(axis=0) > 1).sum() for measure in MEASURES],
             }
         )

@@ -28,7 +28,7 @@ def window(qtbot, folder):
 
 def page(window, title):
     window.workspace.go("Study", title)
-    return window.screens["Study"].currentWidget()
+    return getattr(window.screens["Study"], title.lower())
 
 
 def chosen(folder):

@@ -1,8 +1,10 @@
 """Paint dwell time, blurred, over the pages that the readers saw."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, qGray
 from PySide6.QtWidgets import QWidget
 
 from gazelab.domain.heatmap import DwellPage, Heatmap
@@ -24,7 +26,7 @@ class DwellPages:
             scale = (width - 2 * MARGIN) / page.width_px
             place = QRectF(MARGIN, top, page.width_px * scale, round(page.height_px * scale))
             self._pictures.append(
-                (place, _screenshot(page) or _words_in_their_boxes(page, heatmap), _blur(page, heatmap))
+                (place, _screenshot(page.png) or _words_in_their_boxes(page, heatmap), _blur(page, heatmap))
             )
             for word, (left, upper, right, lower) in zip(page.words, (page.boxes_px * scale).tolist(), strict=True):
                 self.boxes[word] = QRectF(MARGIN + left, top + upper, right - left, lower - upper)
@@ -52,17 +54,22 @@ def _blur(page: DwellPage, heatmap: Heatmap) -> QImage:
     return cells.convertToFormat(QImage.Format.Format_RGB32)
 
 
-def _screenshot(page: DwellPage) -> QImage | None:
+@lru_cache(maxsize=4)
+def _screenshot(png: bytes) -> QImage | None:
     """Black on white, whatever colours were shown, so that the blues are those of the legend."""
-    grey = QImage.fromData(page.png).convertToFormat(QImage.Format.Format_Grayscale8)
-    if grey.isNull():
+    picture = QImage.fromData(png)
+    if picture.isNull():
         return None
-    background = grey.pixelColor(0, 0).red()
+    if picture.format() == QImage.Format.Format_Indexed8:
+        greys = np.array([qGray(colour) for colour in picture.colorTable()])
+    else:
+        picture, greys = picture.convertToFormat(QImage.Format.Format_Grayscale8), np.arange(256)
+        picture.reinterpretAsFormat(QImage.Format.Format_Indexed8)
+    background = greys[picture.constBits()[0]]
     ink = 0 if background > 127 else 255
-    grey.reinterpretAsFormat(QImage.Format.Format_Indexed8)
-    levels = np.clip((np.arange(256) - ink) / (background - ink) * 255, 0, 255).astype(np.int64)
-    grey.setColorTable((0xFF000000 + levels * 0x010101).tolist())
-    return grey.convertToFormat(QImage.Format.Format_RGB32)
+    levels = np.clip((greys - ink) / (background - ink) * 255, 0, 255).astype(np.int64)
+    picture.setColorTable((0xFF000000 + levels * 0x010101).tolist())
+    return picture.convertToFormat(QImage.Format.Format_RGB32)
 
 
 def _words_in_their_boxes(page: DwellPage, heatmap: Heatmap) -> QImage:

@@ -1,7 +1,6 @@
 """What lies under a scanpath: the page's screenshot or, for an import that has none, its words in their boxes."""
 
 import numpy as np
-import pandas as pd
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
@@ -12,14 +11,11 @@ from gazelab_ui.shell.theme import LIGHT
 _MARGIN_PX, _LARGEST_PX = 70, 8192
 
 
-def _boxes(review: TrialReview, page: int) -> pd.DataFrame:
-    areas = review.gaze.areas
-    return areas[areas["page"] == page].dropna(subset=list(EDGES))
-
-
 def text_bounds(review: TrialReview, page: int) -> QRectF:
     """The text with a margin; or the whole screen, where the words have no boxes."""
-    edges, screen = _boxes(review, page)[list(EDGES)].to_numpy(), review.attempt.screen
+    areas, screen = review.gaze.areas, review.attempt.screen
+    edges = np.column_stack([areas[edge].to_numpy() for edge in EDGES])
+    edges = edges[(areas["page"].to_numpy() == page) & np.isfinite(edges).all(1)]
     if not len(edges):
         return QRectF(0, 0, screen.width_px, screen.height_px)
     return QRectF(QPointF(*edges[:, :2].min(0) - _MARGIN_PX), QPointF(*edges[:, 2:].max(0) + _MARGIN_PX))
@@ -30,7 +26,8 @@ def backdrop(review: TrialReview, page: int) -> tuple[QPixmap, QPointF]:
     path = review.screenshot(page)
     if path and not (screenshot := QPixmap(str(path))).isNull():
         return screenshot, QPointF()
-    bounds, boxes = text_bounds(review, page), _boxes(review, page)
+    bounds, areas = text_bounds(review, page), review.gaze.areas
+    boxes = areas[areas["page"] == page].dropna(subset=list(EDGES))
     pixmap = QPixmap(int(min(bounds.width(), _LARGEST_PX)), int(min(bounds.height(), _LARGEST_PX)))
     pixmap.fill(QColor(LIGHT.window))
     if len(boxes):

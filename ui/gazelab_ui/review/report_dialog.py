@@ -80,7 +80,7 @@ class ReportDialog(QDialog):
             self.accept()
 
         work = partial(write_report, self.inputs.paths, output, self.options)
-        self._job = self._workspace.run("Making the report", work, written)
+        self._job = self._workspace.run("Making the report", work, written, own_process=True)
         self._job.stepped.connect(self._show_step)
         self._job.ended.connect(self._job_ended)
         self._refresh()

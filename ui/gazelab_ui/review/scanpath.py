@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QGraphicsPixmapItem, QGraphicsRectItem
 
 from gazelab.workflows.review import TrialReview
@@ -42,7 +42,7 @@ class ScanpathView(pg.PlotWidget):
         self.marks = FixationMarks(self._box)
         self._box.addItem(self._band)
         self.chosen: list[int] = []
-        self.page = 0
+        self.page, self._paper = 0, QColor()
         self._review: TrialReview | None = None
         self._pressed: QPointF | None = None
         self._dragging = self._zoomed = False
@@ -68,8 +68,10 @@ class ScanpathView(pg.PlotWidget):
             self._backdrop.setPixmap(pixmap)
             self._backdrop.setOffset(corner)
             paper = pixmap.copy(0, 0, 1, 1).toImage().pixelColor(0, 0)
-            self.setBackground(paper)
-            self.marks.suit(paper)
+            if paper != self._paper:
+                self._paper = paper
+                self.setBackground(paper)
+                self.marks.suit(paper)
             self.fit()
         self.marks.draw(page, self.chosen)
 

@@ -1,15 +1,15 @@
 """Review: see where readers looked, check the trials, and take the results out."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gazelab_ui.review.binned_page import BinnedData
 from gazelab_ui.review.export_page import ExportPage
 from gazelab_ui.review.heatmap_page import HeatmapPage
 from gazelab_ui.shell.controls import MARGIN_PX, column, row
+from gazelab_ui.shell.lazy_tabs import LazyTabs
 from gazelab_ui.shell.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -24,16 +24,7 @@ class ReviewScreen(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._data = workspace, BinnedData(workspace, self)
-        self._pages: dict[str, Callable[[], QWidget]] = {
-            "Heatmaps": lambda: self.heatmaps,
-            "Trials": lambda: self.trials,
-            "Quality": lambda: self.quality,
-            "Readers": lambda: self.readers,
-            "Export": lambda: self.export,
-        }
-        self.tabs = QTabWidget()
-        for title in self._pages:
-            self.tabs.addTab(QWidget(), title)
+        self.tabs = LazyTabs()
         self.include_reread = QCheckBox("Use second readings")
         self.include_reread.hide()
         self.include_reread.setToolTip(
@@ -44,10 +35,17 @@ class ReviewScreen(QWidget):
         corner.setContentsMargins(0, 0, MARGIN_PX, 0)
         self.tabs.setCornerWidget(corner)
         self.setLayout(column(self.tabs))
-        self.tabs.currentChanged.connect(self._fill_tab)
         self.include_reread.toggled.connect(self._data.use_second_readings)
         self._data.changed.connect(self._offer_second_readings)
-        self._fill_tab()
+        self.tabs.add_pages(
+            {
+                "Heatmaps": lambda: self.heatmaps,
+                "Trials": lambda: self.trials,
+                "Quality": lambda: self.quality,
+                "Readers": lambda: self.readers,
+                "Export": lambda: self.export,
+            }
+        )
 
     @cached_property
     def heatmaps(self) -> HeatmapPage:
@@ -77,15 +75,8 @@ class ReviewScreen(QWidget):
     def export(self) -> ExportPage:
         return ExportPage(self._workspace, self._data)
 
-    def _fill_tab(self) -> None:
-        holder = self.tabs.currentWidget()
-        if not holder.layout():
-            page = self._pages[self.tabs.tabText(self.tabs.currentIndex())]()
-            holder.setLayout(column(page))
-            page.show()
-
     def _open_trial(self, reader_id: str, trial_index: int) -> None:
-        self.tabs.setCurrentIndex(list(self._pages).index("Trials"))
+        self.tabs.show_page("Trials")
         self.trials.show_trial(reader_id, trial_index)
 
     def _offer_second_readings(self) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from gazelab_ui.shell.controls import STRETCH, column
+from gazelab_ui.shell.libraries import loading_libraries
 from gazelab_ui.shell.theme import icon, theme
 from gazelab_ui.shell.workspace import Workspace
 
@@ -47,7 +48,8 @@ class Screens(QStackedWidget):
 
     def __getitem__(self, name: str) -> QWidget:
         if name not in self._built:
-            self._built[name] = resolve_name(SCREENS[name].widget)(self._workspace)
+            with loading_libraries():
+                self._built[name] = resolve_name(SCREENS[name].widget)(self._workspace)
             self.addWidget(self._built[name])
         return self._built[name]
 

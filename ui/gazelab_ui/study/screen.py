@@ -1,7 +1,8 @@
 """Design a study."""
 
-from PySide6.QtWidgets import QTabWidget
+from functools import cached_property
 
+from gazelab_ui.shell.lazy_tabs import LazyTabs
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.study.essays_page import EssaysPage
 from gazelab_ui.study.placeholders_page import PlaceholdersPage
@@ -10,16 +11,33 @@ from gazelab_ui.study.sessions_page import SessionsPage
 from gazelab_ui.study.settings_page import SettingsPage
 
 
-class StudyScreen(QTabWidget):
+class StudyScreen(LazyTabs):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self._workspace = workspace
         self.essays = EssaysPage(workspace)
-        self.prompts = PromptsPage(workspace)
-        self.placeholders = PlaceholdersPage(workspace)
-        self.settings = SettingsPage(workspace)
-        self.sessions = SessionsPage(workspace)
-        self.addTab(self.essays, "Essays")
-        self.addTab(self.prompts, "Prompts")
-        self.addTab(self.placeholders, "Placeholders")
-        self.addTab(self.settings, "Settings")
-        self.addTab(self.sessions, "Sessions")
+        self.add_pages(
+            {
+                "Essays": lambda: self.essays,
+                "Prompts": lambda: self.prompts,
+                "Placeholders": lambda: self.placeholders,
+                "Settings": lambda: self.settings,
+                "Sessions": lambda: self.sessions,
+            }
+        )
+
+    @cached_property
+    def prompts(self) -> PromptsPage:
+        return PromptsPage(self._workspace)
+
+    @cached_property
+    def placeholders(self) -> PlaceholdersPage:
+        return PlaceholdersPage(self._workspace)
+
+    @cached_property
+    def settings(self) -> SettingsPage:
+        return SettingsPage(self._workspace)
+
+    @cached_property
+    def sessions(self) -> SessionsPage:
+        return SessionsPage(self._workspace)
