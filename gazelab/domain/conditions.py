@@ -33,7 +33,7 @@ class Conditions:
             if id not in essays or _digest(essays[id]) != digest:
                 found.append(f"essay {id} had another text" if id in essays else f"essay {id} is not in the study")
         for id, scale in self.scales:
-            if id not in study.prompts or study.prompts[id].scale != scale:
+            if id in study.prompts and study.prompts[id].scale != scale:
                 found.append(f"prompt {id} had the scale {scale}")
         return found
 

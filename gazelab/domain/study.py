@@ -1,6 +1,6 @@
 """A study's design: what is read, and how. Each change gives a new study."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -54,19 +54,50 @@ class Study:
     def with_displayed_text(self, essay_id: str, text: str) -> "Study":
         essay, text = self.essay(essay_id), text.strip()
         require(bool(text), f"Essay {essay_id} cannot be shown with no words.")
-        edited = replace(essay, edited_text="" if text == essay.text else text)
+        return self._with_essays([replace(essay, edited_text="" if text == essay.text else text)])
+
+    def with_gold_scores(self, scores: Mapping[str, float | None]) -> "Study":
+        """By essay id. Readers never see these, so they do not freeze."""
+        every = self._by_id(scores)
+        for id, score in scores.items():
+            prompt = self.prompts[every[id].prompt_id]
+            if score is not None and score not in prompt.scale:
+                raise GazelabError(f"Essay {id} cannot score {score:g}: prompt {prompt.id} runs from {prompt.scale}.")
+        return self._with_essays(replace(every[id], score=score) for id, score in scores.items())
+
+    def without_essays(self, ids: Collection[str]) -> "Study":
+        """Delete essays, chosen or not."""
+        kept = self._by_id(ids).keys() - ids
         return replace(
             self,
-            essays=tuple(edited if own is essay else own for own in self.essays),
-            pool=tuple(edited if own is essay else own for own in self.pool),
+            essays=tuple(essay for essay in self.essays if essay.id in kept),
+            pool=tuple(essay for essay in self.pool if essay.id in kept),
+            practice_id=self.practice_id if self.practice_id in kept else "",
+        )
+
+    def without_prompt(self, id: str) -> "Study":
+        """Delete a prompt, and all its essays."""
+        study = self.without_essays([essay.id for essay in self.essays_of(self.prompt(id).id)])
+        return replace(study, prompts={own: prompt for own, prompt in self.prompts.items() if own != id})
+
+    def _by_id(self, required: Iterable[str]) -> dict[str, Essay]:
+        every = {essay.id: essay for essay in (*self.essays, *self.pool)}
+        if unknown := set(required) - every.keys():
+            raise file_error(self.folder, f"there is no essay {min(unknown)}.")
+        return every
+
+    def _with_essays(self, changed: Iterable[Essay]) -> "Study":
+        new = {essay.id: essay for essay in changed}
+        return replace(
+            self,
+            essays=tuple(new.get(essay.id, essay) for essay in self.essays),
+            pool=tuple(new.get(essay.id, essay) for essay in self.pool),
         )
 
     def with_choice(self, add: Iterable[str] = (), remove: Iterable[str] = ()) -> "Study":
         """Move essays between the study and its pool. An essay that is both removed and added stays."""
-        every = {essay.id: essay for essay in (*self.essays, *self.pool)}
         added, removed = dict.fromkeys(add), set(remove)
-        if unknown := (added.keys() | removed) - every.keys():
-            raise file_error(self.folder, f"there is no essay {min(unknown)}.")
+        every = self._by_id(added.keys() | removed)
         for id in added:
             require(bool(every[id].words), f"Essay {id} is empty, so it cannot be shown.")
         chosen = dict.fromkeys(essay.id for essay in self.essays if essay.id not in removed) | added

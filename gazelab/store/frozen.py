@@ -34,7 +34,8 @@ class Frozen:
 
 def check_change(before: Study, after: Study, sessions: Sequence[Session]) -> None:
     """Refuse a change that would part recorded data from what the reader saw."""
-    if set(mismatches(after, sessions)) < set(mismatches(before, sessions)):
+    old, new = set(mismatches(before, sessions)), set(mismatches(after, sessions))
+    if new < old:
         return  # it puts back what was changed outside gazelab
     frozen = Frozen.by(sessions)
     texts = {essay.id: essay.displayed_text for essay in after.essays}
@@ -42,6 +43,10 @@ def check_change(before: Study, after: Study, sessions: Sequence[Session]) -> No
         if essay.id in frozen.reasons and texts.get(essay.id) != essay.displayed_text:
             verb = "changed" if essay.id in texts else "taken out of the study"
             raise GazelabError(f"Essay {essay.id} cannot be {verb}: {frozen.reasons[essay.id]}.")
+    deleted = {e.id for e in (*before.essays, *before.pool)} - {e.id for e in (*after.essays, *after.pool)}
+    for session in sessions:
+        if due := deleted.intersection(session.order):
+            raise GazelabError(f"Essay {min(due)} cannot be deleted: it is in reader {session.reader_id}'s session.")
     rescaled = {id: p.scale for id, p in after.prompts.items() if p.scale != before.prompts.get(id, p).scale}
     if frozen.real_reader:
         since = f"cannot be changed: reader {frozen.real_reader} has been recorded with"
@@ -55,6 +60,7 @@ def check_change(before: Study, after: Study, sessions: Sequence[Session]) -> No
                     f"The scale cannot run from {scales[trial.essay_id]}: "
                     f"reader {session.reader_id} gave essay {trial.essay_id} a {trial.score:g}."
                 )
+    require(new <= old, f"That does not fit what was recorded: {listing(sorted(new - old), separator='; ')}.")
 
 
 def mismatches(study: Study, sessions: Sequence[Session]) -> list[str]:

@@ -17,6 +17,7 @@ from gazelab.domain.reader import Profile
 from gazelab.domain.settings import DisplaySettings, TrackerSettings
 from gazelab.store.attempt import AttemptFiles
 from gazelab.store.journal import entries_in, journal_bytes
+from gazelab.store.profile import corrected
 
 SESSIONS_FOLDER, JOURNAL_FILE, LOCKS_FOLDER = "sessions", "journal.jsonl", ".locks"
 NO_PAGE = 0  # in `Attempt.onsets`: the text was hidden, for a pause or a new calibration
@@ -126,7 +127,8 @@ def read_sessions(study_folder: Path) -> list[Session]:
 def read_session(folder: Path) -> Session | None:
     """The session in a folder, or None if none was begun there."""
     path = folder / JOURNAL_FILE
-    return _replayed(path, journal_bytes(path)) if path.exists() else None
+    session = _replayed(path, journal_bytes(path)) if path.exists() else None
+    return session and replace(session, profile=corrected(session.profile, folder))
 
 
 @lru_cache(maxsize=128)

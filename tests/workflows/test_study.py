@@ -5,7 +5,7 @@ from gazelab.domain.essay import Scale
 from gazelab.store import study as store
 from gazelab.store.study import open_study
 from gazelab.workflows.study import edit_study
-from tests.studies.five_essays import five_essay_study
+from tests.studies.five_essays import ESSAYS, add_session, five_essay_study
 from tests.studies.looking import contents
 
 
@@ -107,3 +107,48 @@ def test_a_change_is_taken_back_if_one_of_its_files_is_locked(folder, monkeypatc
     with pytest.raises(GazelabError, match="another program"):
         edit_study(folder, lambda study: study.with_choice(add=["d"], remove=["c"]))
     assert open_study(folder) == before
+
+
+def test_gold_scores_that_come_later_are_filled_in_but_never_overwritten(gazelab, folder, tmp_path):
+    gazelab("study", "gold", folder, "a=", "e=")
+    assert [open_study(folder).essay(id).score for id in "ae"] == [None, None]
+    result = gazelab("study", "add", folder, "--essays", folder.with_suffix(".tsv"))
+    assert "2 of those gain a gold score" in result.stderr
+    assert ([open_study(folder).essay(id).score for id in "ae"], chosen(folder)) == ([1, 2], list("abc"))
+    (tmp_path / "other.tsv").write_text(ESSAYS.replace("home.\t2", "home.\t1"), encoding="utf-8")
+    result = gazelab("study", "add", folder, "--essays", "other.tsv", status=2)
+    assert "other gold scores for these essays: b." in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("gold", "a=7"), "Essay a cannot score 7: prompt 1 runs from 1 to 3"),
+        (("gold", "a=nan"), "Essay a cannot score nan"),
+        (("gold", "a=good"), "must be a number"),
+        (("gold", "z=1"), "there is no essay z"),
+        (("delete", "--essays", "a"), "reader R01 has read it"),
+        (("delete", "--essays", "b"), "it is in reader R01's session"),
+        (("delete", "--prompts", "9"), "there is no prompt 9"),
+        (("reader", "R02", "--first-language", "Hindi"), "there is no reader R02"),
+    ],
+)
+def test_a_correction_that_does_not_fit_changes_nothing(gazelab, folder, arguments, cause):
+    add_session(folder, "R01", source="simulated")
+    before = contents(folder)
+    assert cause in gazelab("study", arguments[0], folder, *arguments[1:], status=2).stderr
+    assert contents(folder) == before
+
+
+def test_an_unread_prompt_can_be_deleted_after_a_real_trial_but_not_come_back_on_another_scale(
+    gazelab, folder, tmp_path
+):
+    (tmp_path / "more.csv").write_text("id,prompt,text,score\nx,2,One,1\ny,2,Two,2\n")
+    gazelab("study", "add", folder, "--essays", "more.csv")
+    gazelab("study", "choose", folder, "--remove", "x,y")
+    add_session(folder, "R01")
+    gazelab("study", "delete", folder, "--prompts", 2)
+    gazelab("report", folder, "-o", "words.tsv")
+    assert list(open_study(folder).prompts) == ["1"]
+    (tmp_path / "more.csv").write_text("id,prompt,text,score\nx,2,One,1\ny,2,Two,5\n")
+    assert "prompt 2 had the scale" in gazelab("study", "add", folder, "--essays", "more.csv", status=2).stderr

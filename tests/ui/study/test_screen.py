@@ -1,16 +1,17 @@
 import shutil
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from gazelab.domain.essay import Scale
 from gazelab.domain.page import Screen
+from gazelab.store.session import read_sessions
 from gazelab.store.study import open_study
 from gazelab.workflows.withdraw import reader_ids
 from gazelab_ui.painting.essay_pages import typeset
-from gazelab_ui.study.displayed_text_dialog import DisplayedTextDialog
+from gazelab_ui.study.essay_dialog import EssayDialog
 from gazelab_ui.study.import_dialog import EssayImportDialog
 from tests.studies.five_essays import add_session, five_essay_study
 from tests.ui.driving import answer_next_dialog, click, drop, open_window, settle, shortcut, shown, type_into
@@ -53,8 +54,8 @@ def test_a_swap_updates_the_score_table_and_can_be_undone_and_redone(window, fol
 
 def test_the_preview_is_the_readers_page_after_an_edit(qtbot, window, folder):
     essays = page(window, "Essays")
-    click(essays, "Edit the text…")
-    dialog = shown(window, DisplayedTextDialog)
+    click(essays, "Edit…")
+    dialog = shown(window, EssayDialog)
     dialog.text.setPlainText("<b>word</b> " * 300)
     click(dialog, "Save")
     study = open_study(folder)
@@ -62,6 +63,47 @@ def test_the_preview_is_the_readers_page_after_an_edit(qtbot, window, folder):
     qtbot.waitUntil(lambda: essays.preview.pages == expected, timeout=60_000)
     click(essays, "›")
     assert essays.preview.place.text() == f"Page 2 of {len(expected)}"
+
+
+def test_an_essay_that_was_read_keeps_its_text_but_its_gold_score_can_be_corrected(window, folder):
+    add_session(folder, "R01")
+    window.workspace.data_changed.emit()
+    before = open_study(folder).essay("a")
+    click(page(window, "Essays"), "Edit…")
+    dialog = shown(window, EssayDialog)
+    assert (dialog.text.isReadOnly(), dialog.score.currentText()) == (True, "1")
+    dialog.score.setCurrentText("3")
+    click(dialog, "Save")
+    assert open_study(folder).essay("a") == replace(before, score=3)
+
+
+def test_deleted_essays_and_prompts_come_back_with_undo(window, folder):
+    before = open_study(folder)
+    essays = page(window, "Essays")
+    essays.others.selectAll()
+    click(essays, "Delete")
+    assert (open_study(folder).pool, open_study(folder).practice) == ((), None)
+    prompts = page(window, "Prompts")
+    answer_next_dialog("Delete")
+    click(prompts, "Delete the prompt…")
+    assert (open_study(folder).prompts, chosen(folder), prompts.empty.isVisible()) == ({}, "", True)
+    window.workspace.undo_stack.setIndex(0)
+    assert open_study(folder) == before
+
+
+def test_a_first_language_is_corrected_beside_the_journal_and_can_be_undone(window, folder):
+    journal = add_session(folder, "R01") / "journal.jsonl"
+    recorded = journal.read_bytes()
+    sessions = page(window, "Sessions")
+    sessions.table.choose_row(0)
+    click(sessions, "Set the first language…")
+    dialog = shown(window, QInputDialog)
+    dialog.setTextValue(" Hindi ")
+    click(dialog, "Save")
+    assert sessions.table.frame["First language"].tolist() == ["Hindi"]
+    assert journal.read_bytes() == recorded
+    window.workspace.undo_stack.undo()
+    assert read_sessions(folder)[0].profile.first_language == ""
 
 
 def test_enter_replaces_a_placeholder_and_brings_up_the_next(window, folder):
@@ -110,7 +152,6 @@ def test_undo_cannot_change_a_text_that_has_since_been_read(window, folder):
     assert window.errors.waiting == ["Essay a cannot be changed: reader R01 has read it."]
     assert open_study(folder).essay("a").displayed_text.startswith("Ann")
     assert not page(window, "Placeholders").words.isEnabled()
-    assert not page(window, "Essays").edit_text.isEnabled()
     assert not page(window, "Prompts").step.isEnabled()
     assert not page(window, "Settings").forms["display"].isEnabled()
 

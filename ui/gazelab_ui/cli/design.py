@@ -14,7 +14,7 @@ from gazelab_ui.cli.terminal import IdColumn, PromptColumn, Prompts, Scales, Tex
 if TYPE_CHECKING:
     from gazelab.domain.study import Study
 
-commands = typer.Typer(help="Show or change a study's essays, prompts and settings.")
+commands = typer.Typer(help="Show or change a study's essays, prompts, readers and settings.")
 
 Essays = Annotated[Path, typer.Option(help="A table of essays, or a folder of .txt files.")]
 Select = Annotated[int | None, typer.Option(min=1, help="Essays a prompt, chosen as in the paper.")]
@@ -160,6 +160,56 @@ def text(
         return fill_placeholders(own, essay_id, _pairs(replacements)) if replacements else own
 
     print(edit_study(study, edit).essay(essay_id).displayed_text)
+
+
+@commands.command()
+def gold(
+    study: Path,
+    scores: Annotated[list[str], typer.Argument(help="Essay ids and scores, such as 103=4.5, or 103= for none.")],
+) -> None:
+    """Set essays' gold scores."""
+    from gazelab.workflows.study import edit_study
+
+    given = {id: _score(id, text) for id, text in _pairs(scores).items()}
+    print_choice(edit_study(study, lambda own: own.with_gold_scores(given)))
+
+
+def _score(essay_id: str, text: str) -> float | None:
+    try:
+        return float(text.replace(",", ".")) if text.strip() else None
+    except ValueError:
+        raise GazelabError(f"The score of essay {essay_id} must be a number, but reads '{text}'.") from None
+
+
+@commands.command()
+def delete(
+    study: Path,
+    essays: Ids = None,
+    prompts: Annotated[str | None, typer.Option(help="Prompts, such as 3,4, with all their essays.")] = None,
+) -> None:
+    """Delete essays or prompts that nobody has read."""
+    from gazelab.workflows.study import edit_study
+
+    require(bool(essays or prompts), "Give --essays or --prompts.")
+
+    def edit(own: "Study") -> "Study":
+        own = own.without_essays(listed(essays) or ())
+        for id in listed(prompts) or ():
+            own = own.without_prompt(id)
+        return own
+
+    print_choice(edit_study(study, edit))
+
+
+@commands.command()
+def reader(
+    study: Path, reader_id: str, first_language: Annotated[str, typer.Option(help='Such as English, or "" for none.')]
+) -> None:
+    """Set or correct a reader's first language."""
+    from gazelab.workflows.profile import set_first_language
+
+    set_first_language(study, reader_id, first_language)
+    print(f"Reader {reader_id}'s first language is {first_language.strip() or 'not given'}.")
 
 
 @commands.command()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QInputDialog, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QPushButton, QWidget
 
 from gazelab.domain.cleaning import DISCARDED, MERGED, MOVED
 from gazelab.domain.gaze import SOURCE
@@ -14,7 +14,7 @@ from gazelab.workflows.edit import TrialKey
 from gazelab.workflows.quality import Status, TrialQuality
 from gazelab.workflows.review import TrialReview
 from gazelab_ui.review.fixation_marks import View
-from gazelab_ui.shell.controls import STRETCH, Banner, Tone, button, column, form, label, row
+from gazelab_ui.shell.controls import STRETCH, Banner, Tone, ask_text, button, column, form, label, row
 
 _KEYS = {
     "Click, drag a box, ← →": "choose",
@@ -124,13 +124,8 @@ class TrialPanel(QWidget):
         if self._excluded:
             self.exclusion_asked.emit("")
             return
-        dialog = QInputDialog(self)
-        dialog.setLabelText("Why is this trial excluded? The reason goes into the reports.")
-        dialog.setWindowTitle("Exclude the trial")
-        dialog.setOkButtonText("Exclude")
-        dialog.textValueSelected.connect(lambda reason: self.exclusion_asked.emit(reason or " "))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        question = "Why is this trial excluded? The reason goes into the reports."
+        ask_text(self, "Exclude the trial", question, "Exclude", lambda why: self.exclusion_asked.emit(why or " "))
 
 
 def _facts(review: TrialReview, quality: TrialQuality) -> dict[str, str]:

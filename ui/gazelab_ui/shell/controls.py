@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
     QHBoxLayout,
+    QInputDialog,
     QLabel,
     QLayout,
     QLineEdit,
@@ -216,6 +217,20 @@ def confirm(parent: QWidget, question: str, detail: str, verb: str) -> bool:
     box.exec()
     box.deleteLater()
     return box.clickedButton() is agree
+
+
+def ask_text(
+    parent: QWidget, title: str, question: str, verb: str, then: Callable[[str], object], text: str = ""
+) -> None:
+    """`then` gets the answer, unless the dialog is cancelled."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.setTextValue(text)
+    dialog.setOkButtonText(verb)
+    dialog.textValueSelected.connect(then)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
 
 
 def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:

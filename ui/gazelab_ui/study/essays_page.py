@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QSpinBox
 
 from gazelab.analysis.selection import ESSAYS_PER_PROMPT, MAX_WORDS
+from gazelab.domain.errors import counted
 from gazelab.domain.essay import Essay
 from gazelab.domain.study import Study
 from gazelab.workflows.study import choose_essays
@@ -20,10 +21,9 @@ from gazelab_ui.shell.controls import (
     named,
     primary_button,
     row,
-    tooltip,
 )
 from gazelab_ui.shell.workspace import Workspace
-from gazelab_ui.study.displayed_text_dialog import DisplayedTextDialog
+from gazelab_ui.study.essay_dialog import EssayDialog
 from gazelab_ui.study.essay_list import EssayList
 from gazelab_ui.study.import_dialog import import_folder, import_table
 from gazelab_ui.study.page import PromptChooser, StudyPage
@@ -59,7 +59,9 @@ class EssaysPage(StudyPage):
         )
         self.swap.setToolTip("Select an essay in each list, and they change places.")
         self.practise = button("Use for practice", self._practise)
-        self.edit_text = button("Edit the text…", self._edit_text)
+        self.delete = button("Delete", self._delete)
+        self.edit_essay = button("Edit…", self._edit_essay)
+        self.edit_essay.setToolTip("Change its gold score, or the text that readers see.")
         self._chosen_title, self._others_title, self._essay_title = heading(), heading(), heading()
         self._arrange()
         self.prompt.currentIndexChanged.connect(self._relist)
@@ -82,9 +84,9 @@ class EssaysPage(StudyPage):
             title.setMinimumSize(1, CONTROL_PX)
         panes = row(
             column(self._chosen_title, self.chosen, row(self.remove, self.swap)),
-            column(self._others_title, self.search, self.others, row(self.add, self.practise)),
+            column(self._others_title, self.search, self.others, row(self.add, self.practise, self.delete)),
             column(
-                row(self._essay_title, self.edit_text, grow=self._essay_title),
+                row(self._essay_title, self.edit_essay, grow=self._essay_title),
                 self.preview,
                 self.scores,
                 grow=self.preview,
@@ -130,12 +132,9 @@ class EssaysPage(StudyPage):
         self.add.setEnabled(bool(coming))
         self.swap.setEnabled(bool(leaving and coming))
         self.practise.setEnabled(len(coming) == 1)
-        self.practise.setText(
-            "Stop using for practice" if study and coming == [study.practice_id] else "Use for practice"
-        )
-        reason = self.frozen.reasons.get(self._essay.id if self._essay else "")
-        self.edit_text.setEnabled(self._essay is not None and not reason)
-        self.edit_text.setToolTip(tooltip(f"Frozen: {reason}." if reason else ""))
+        self.practise.setText("Not for practice" if study and coming == [study.practice_id] else "Use for practice")
+        self.delete.setEnabled(bool(coming))
+        self.edit_essay.setEnabled(self._essay is not None)
 
     def _choose(self) -> None:
         ids, count, max_words = [self.prompt.currentData()], self.wanted.value(), self.max_words.value()
@@ -148,6 +147,12 @@ class EssaysPage(StudyPage):
         (id,) = self.others.selected_ids
         self.edit("Change the practice essay", lambda study: study.with_practice("" if id == study.practice_id else id))
 
-    def _edit_text(self) -> None:
-        if self._essay:
-            DisplayedTextDialog(self.workspace, self, self._essay).open()
+    def _delete(self) -> None:
+        ids = self.others.selected_ids
+        if self.edit("Delete essays", lambda study: study.without_essays(ids)):
+            self.workspace.noticed.emit(f"Deleted {counted(len(ids), 'essay')}. Edit > Undo takes that back.")
+
+    def _edit_essay(self) -> None:
+        if (essay := self._essay) and (study := self.workspace.study):
+            scale, frozen = study.prompt(essay.prompt_id).scale, self.frozen.reasons.get(essay.id, "")
+            EssayDialog(self.workspace, self, essay, scale, frozen).open()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from gazelab.domain.errors import counted
 from gazelab.domain.essay import Scale
 from gazelab.domain.study import Study
 from gazelab.formats.text import read_text
@@ -46,7 +47,8 @@ class PromptsPage(StudyPage):
         panes = row(left, boxes["article"], grow=left)
         panes.setStretch(1, 1)
         panes.setSpacing(16)
-        lay_out(self.content, row(self.prompt, *scale, self.set_scale), self._lock, panes, grow=panes)
+        top = row(self.prompt, *scale, self.set_scale, STRETCH, button("Delete the prompt…", self._delete))
+        lay_out(self.content, top, self._lock, panes, grow=panes)
         self.prompt.currentIndexChanged.connect(lambda: workspace.study and self.show_study(workspace.study))
 
     def show_study(self, study: Study) -> bool:
@@ -75,6 +77,13 @@ class PromptsPage(StudyPage):
     def _set_text(self, part: str, text: str) -> None:
         changes = {part: text.strip()}
         self.edit(f"Edit the {part}", lambda s: s.with_prompt(replace(s.prompt(self._id), **changes)))  # type: ignore[arg-type]
+
+    def _delete(self) -> None:
+        id, study = self._id, self.workspace.study
+        essays = counted(len(study.essays_of(id) if study else ()), "essay")
+        detail = f"Its {essays}, question, rubric and article go too. You can undo this until the study is closed."
+        if controls.confirm(self, f"Delete prompt {id}?", detail, "Delete"):
+            self.edit(f"Delete prompt {id}", lambda s: s.without_prompt(id))
 
     def _load(self, part: str) -> None:
         if file := controls.choose_file(self, f"Choose the {part}", "Text files (*.txt *.md);;All files (*)"):

@@ -1,4 +1,4 @@
-"""The study's sessions: withdraw a reader, or merge those of another computer."""
+"""The study's sessions: correct or withdraw a reader, or merge those of another computer."""
 
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from gazelab.domain.study import Study
 from gazelab.store.frozen import mismatches
 from gazelab.store.session import SESSIONS_FOLDER, Session, read_session
 from gazelab.workflows.merge import merge
+from gazelab.workflows.profile import set_first_language
 from gazelab.workflows.withdraw import reader_ids, withdraw
 from gazelab_ui.shell import controls
 from gazelab_ui.shell.controls import Banner, EmptyState, button, hint, lay_out, primary_button, row
@@ -52,9 +53,11 @@ class SessionsPage(StudyPage):
         self.table.setSelectionMode(FrameView.SelectionMode.SingleSelection)
         self.merge = button(_MERGE, lambda: merge_sessions(workspace, self))
         self.withdraw = button("Withdraw the reader…", self._withdraw)
-        self.table.row_chosen.connect(lambda: self.withdraw.setEnabled(True))
+        self.language = button("Set the first language…", self._ask_language)
+        self.table.row_chosen.connect(lambda: self._enable(True))
         about = hint("To record on two computers, copy the study's folder, and give each reader a different id.")
-        lay_out(self.content, row(about, self.merge, self.withdraw, grow=about), self._changed, self.table)
+        top = row(about, self.merge, self.language, self.withdraw, grow=about)
+        lay_out(self.content, top, self._changed, self.table, grow=self.table)
 
     def show_study(self, study: Study) -> bool:
         sessions = {id: _readable(study.folder / SESSIONS_FOLDER / id) for id in reader_ids(study.folder)}
@@ -63,11 +66,30 @@ class SessionsPage(StudyPage):
             for id, s in sessions.items()
         ]
         self.table.show_frame(pd.DataFrame(rows, columns=["Reader", "Gaze source", "Trials", "First language"]))
-        self.withdraw.setEnabled(False)
+        self._enable(False)
         changes = mismatches(study, [session for session in sessions.values() if session])
         listed = listing(changes, separator="; ")
         self._changed.say(listed and f"The study's files were changed after reading: {listed}.")
         return bool(rows)
+
+    def _enable(self, chosen: bool) -> None:
+        self.language.setEnabled(chosen)
+        self.withdraw.setEnabled(chosen)
+
+    def _ask_language(self) -> None:
+        study, row = self.workspace.study, self.table.current_row
+        if study is None or row is None:
+            return
+        reader, before = self.table.frame[["Reader", "First language"]].iloc[row]
+
+        def keep(language: str) -> None:
+            set_first_language(study.folder, reader, language)
+            self.workspace.data_changed.emit()
+
+        def change(language: str) -> None:
+            self.workspace.perform("Set the first language", partial(keep, language), partial(keep, before))
+
+        controls.ask_text(self, f"Reader {reader}", "First language, such as English:", "Save", change, before)
 
     def _withdraw(self) -> None:
         study, row = self.workspace.study, self.table.current_row
