@@ -1,9 +1,11 @@
 """The folder of one attempt at a trial: its samples, events and pages."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from gazelab.domain.errors import file_error
 from gazelab.domain.events import Blink, Event, Fixation, Saccade, Samples
@@ -15,6 +17,14 @@ from gazelab.store.samples import append_samples, drop_torn_block, read_samples
 
 _DRAFT, _SAMPLES = "draft.json", "samples.bin"
 _EVENTS: dict[str, type[Event]] = {"fixation": Fixation, "saccade": Saccade, "blink": Blink}
+
+
+def size_of(path: Path) -> int:
+    """0 for a file that is not there."""
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
 
 
 @dataclass(frozen=True)
@@ -74,9 +84,19 @@ class AttemptFiles:
         (self.folder / _DRAFT).unlink(missing_ok=True)
 
     def boxes(self, page: int) -> list[WordBox]:
+        with self._reading_layout(page) as layout:
+            return [WordBox(*box) for box in layout["boxes"]]
+
+    def font_family(self, page: int) -> str:
+        """The face that was really used."""
+        with self._reading_layout(page) as layout:
+            return str(layout["font_family"])
+
+    @contextmanager
+    def _reading_layout(self, page: int) -> Iterator[dict[str, Any]]:
         path = self.layout(page)
         try:
-            return [WordBox(*box) for box in json.loads(path.read_bytes())["boxes"]]
+            yield json.loads(path.read_bytes())
         except (ValueError, KeyError, TypeError) as error:
             raise file_error(path, "the word boxes are damaged. Restore the file from a backup.") from error
 
@@ -86,6 +106,11 @@ class AttemptFiles:
     def append_events(self, events: Sequence[Event]) -> None:
         entries = ({"kind": type(event).__name__.lower(), **vars(event)} for event in events)
         append_entries(self.event_log, entries)
+
+    def sizes(self) -> dict[str, int]:
+        """In bytes, of the files that are finished once the trial is."""
+        paths = (self.event_log, self.folder / _SAMPLES, *sorted(self.folder.glob("page-*.png")))
+        return {path.name: size for path in paths if (size := size_of(path))}
 
     def mend(self) -> None:
         """Before appending where another process may have died in mid-write."""

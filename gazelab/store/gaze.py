@@ -1,5 +1,6 @@
 """A study's completed trials as Gaze. Practice, skipped and interrupted attempts are not among them."""
 
+import logging
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -21,6 +22,8 @@ from gazelab.store.event_tables import onset_table, read_event_tables, while_rea
 from gazelab.store.frozen import require_match
 from gazelab.store.imports import ImportNotes, is_filled, read_notes, recording_files
 from gazelab.store.session import SESSIONS_FOLDER, Attempt, Session
+
+log = logging.getLogger(__name__)
 
 _sentence_numbers = lru_cache(maxsize=1024)(sentence_numbers)
 
@@ -93,9 +96,18 @@ def _trial_row(study: Study, session: Session, attempt: Attempt, notes: ImportNo
         OVERRIDE: attempt.override_reason or None,
         LINK_GAP: int(attempt.link_gap and not filled),
         columns.REREAD: int(attempt.reread or bool(notes and notes.reread)),
-        columns.MISSING: (notes and notes.missing_reason) or ("data loss" if lossy else None),
+        columns.MISSING: (notes and notes.missing_reason) or _damage(attempt) or ("data loss" if lossy else None),
         columns.SOURCE: session.source,
     }
+
+
+def _damage(attempt: Attempt) -> str:
+    """Fixations that were lost with a file must not count as skipped words."""
+    path = recording_files(attempt).event_log
+    if path not in attempt.cut_short:
+        return ""
+    log.warning("%s is missing or cut short, so this trial gives no data. Restore it from a backup.", path)
+    return "damaged file"
 
 
 def _areas(study: Study, attempts: Sequence[Attempt], notes: Sequence[ImportNotes]) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from gazelab.domain.events import TargetError, Validation
 from gazelab.domain.page import Screen
 from gazelab.domain.reader import Profile
 from gazelab.domain.settings import DisplaySettings, TrackerSettings
-from gazelab.store.attempt import AttemptFiles
+from gazelab.store.attempt import AttemptFiles, size_of
 from gazelab.store.journal import entries_in, journal_bytes
 from gazelab.store.profile import corrected
 
@@ -48,6 +48,7 @@ class Attempt:
     justification: str = ""
     skipped: bool = False  # by the operator
     edf_names: tuple[str, ...] = ()  # on the tracker's host: one, and another after each reconnection
+    sizes: tuple[tuple[str, int], ...] = ()  # (file name, bytes) when it was completed
 
     @property
     def practice(self) -> bool:
@@ -57,6 +58,11 @@ class Attempt:
     def edf_paths(self) -> list[Path]:
         """Those that have been fetched and checked."""
         return [path for name in self.edf_names if (path := self.files.edf(name)).is_file()]
+
+    @property
+    def cut_short(self) -> list[Path]:
+        """The files that have gone or shrunk since it was completed, as after a copy that was broken off."""
+        return [path for name, size in self.sizes if size_of(path := self.files.folder / name) < size]
 
 
 @dataclass(frozen=True)
@@ -219,7 +225,8 @@ def _changed(attempt: Attempt, entry: dict[str, Any]) -> Attempt:
             return replace(attempt, end_ms=float(entry["end_ms"]), data_loss=_number(entry["data_loss"]))
         case "saved":
             score, justification = _number(entry["score"]), str(entry["justification"])
-            return replace(attempt, completed=True, score=score, justification=justification)
+            sizes = tuple((Path(name).name, int(size)) for name, size in dict(entry.get("sizes", {})).items())
+            return replace(attempt, completed=True, score=score, justification=justification, sizes=sizes)
         case "skipped":
             return replace(attempt, skipped=True)
         case "note":

@@ -83,7 +83,7 @@ class SessionWriter:
         self._add("read", end_ms=end_ms, data_loss=data_loss)
 
     def save_answer(self, answer: Answer) -> None:
-        self._add("saved", **asdict(answer))
+        self._add("saved", **asdict(answer), sizes=self.attempt.files.sizes())
 
     def skipped(self) -> None:
         self._add("skipped")

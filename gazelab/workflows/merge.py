@@ -3,15 +3,17 @@
 import filecmp
 import logging
 import shutil
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gazelab.domain.errors import file_error, listing
+from gazelab.domain.errors import GazelabError, file_error, listing
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.domain.study import Study
+from gazelab.store.edits import EDITS_FILE
+from gazelab.store.fingerprint import session_fingerprint
 from gazelab.store.frozen import changed_words
 from gazelab.store.session import JOURNAL_FILE, SESSIONS_FOLDER, Session, read_session, session_lock
 from gazelab.store.study import open_study
@@ -53,22 +55,31 @@ def session_folders(source: Path) -> list[Path]:
 def _new_sessions(study: Study, folders: Sequence[Path], source: Path) -> list[Path]:
     # Ids that differ only in case are one folder on Windows and macOS.
     taken = {id.casefold(): study.folder / SESSIONS_FOLDER / id for id in reader_ids(study.folder)}
+    known = {session_fingerprint(session): session.reader_id for session in _readable(taken.values())}
     new, passed, refused = [], [], []
     for folder in folders:
         session, ours = read_session(folder), taken.get(folder.name.casefold())
         if session is None:
             passed.append(f"reader {folder.name} has recorded nothing")
-        elif ours and ours.name == folder.name and _journal(ours).startswith(_journal(folder)):
-            passed.append(f"reader {folder.name}'s session is in the study already")
+            continue
+        twin = known.get(session_fingerprint(session))
+        # The journals of two imports can be equal, since their gaze is not in them.
+        alike = twin == folder.name or not session.imported
+        if ours and ours.name == folder.name and alike and _begins_with(ours, folder):
+            edited = "" if _begins_with(ours, folder, EDITS_FILE) else ", but without the other computer's edits"
+            passed.append(f"reader {folder.name}'s session is in the study already{edited}")
         elif ours:
-            refused.append(_clash(ours, folder))
+            refused.append(_clash(ours, folder, alike))
+        elif twin:
+            passed.append(f"reader {folder.name}'s session is in the study already, as reader {twin}'s")
         elif was_withdrawn(study.folder, session):
             passed.append(f"reader {folder.name} was withdrawn, so delete their data on the other computer too")
         elif faults := _faults(study, session):
             refused.append(f"Reader {folder.name} does not fit this study: {listing(faults, separator='; ')}.")
         else:
             new.append(folder)
-            taken[folder.name.casefold()] = folder
+            _require_whole(session)
+            taken[folder.name.casefold()], known[session_fingerprint(session)] = folder, folder.name
     if refused:
         raise file_error(source, " ".join(["nothing was merged.", *refused]))
     if not new:
@@ -78,13 +89,22 @@ def _new_sessions(study: Study, folders: Sequence[Path], source: Path) -> list[P
     return new
 
 
-def _journal(folder: Path) -> bytes:
-    path = folder / JOURNAL_FILE
-    return path.read_bytes().replace(b"\r\n", b"\n") if path.exists() else b""
+def _readable(folders: Iterable[Path]) -> Iterator[Session]:
+    for folder in folders:
+        with suppress(GazelabError):  # a damaged session of ours does not stand in the way of theirs
+            if session := read_session(folder):
+                yield session
 
 
-def _clash(ours: Path, theirs: Path) -> str:
-    if _journal(ours) and ours.name == theirs.name and _journal(theirs).startswith(_journal(ours)):
+def _begins_with(folder: Path, other: Path, name: str = JOURNAL_FILE) -> bool:
+    """Whether one session's append-only file holds all of another's."""
+    paths = folder / name, other / name
+    whole, start = (path.read_bytes().replace(b"\r\n", b"\n") if path.exists() else b"" for path in paths)
+    return whole.startswith(start)
+
+
+def _clash(ours: Path, theirs: Path, alike: bool) -> str:
+    if alike and (ours / JOURNAL_FILE).exists() and ours.name == theirs.name and _begins_with(theirs, ours):
         return (
             f"Reader {ours.name}'s session went further on the other computer. To use that one, "
             f"move {ours} out of the study and merge again."
@@ -117,16 +137,15 @@ def _copy(folders: Sequence[Path], staging: Path, progress: Progress) -> None:
             shutil.copyfile(path, copy)
             if not filecmp.cmp(path, copy, shallow=False):
                 raise file_error(path, "changed while it was copied. Finish its session, then merge again.")
-    for folder in folders:
-        _require_whole(folder)
 
 
-def _require_whole(folder: Path) -> None:
+def _require_whole(session: Session) -> None:
     """A copy to a memory stick can be cut short."""
-    session = read_session(folder)
-    for trial in session.trials if session else ():
+    for trial in session.trials:
         if not trial.files.folder.is_dir():
             raise file_error(trial.files.folder, "this trial's folder is missing. Copy the session again.")
+        if cut := trial.cut_short:
+            raise file_error(cut[0], "this file is missing or cut short. Copy the session again.")
         trial.files.events()
         for page in range(1, trial.page_count + 1):
             trial.files.boxes(page)

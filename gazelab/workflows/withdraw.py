@@ -1,6 +1,5 @@
 """Remove a reader who takes back their consent."""
 
-import hashlib
 import secrets
 import shutil
 import stat
@@ -8,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from gazelab.domain.errors import GazelabError, file_error
+from gazelab.store.fingerprint import session_fingerprint
 from gazelab.store.journal import append_entries, read_entries
 from gazelab.store.session import LOCKS_FOLDER, SESSIONS_FOLDER, Session, read_session, session_lock
 from gazelab.store.study import require_study
@@ -38,7 +38,7 @@ def withdraw(study_folder: Path, reader_id: str) -> None:
             raise file_error(folder, f"this is a link to {folder.resolve()}. Delete that folder and the link yourself.")
         with suppress(GazelabError):  # a damaged session can be withdrawn too
             if session := read_session(folder):
-                append_entries(study_folder / WITHDRAWN_FILE, [{"session": _fingerprint(session)}])
+                append_entries(study_folder / WITHDRAWN_FILE, [{"session": session_fingerprint(session)}])
         # One rename takes the reader out of the study, so no report ever sees half of them.
         folder.rename(study_folder / f"{_DOOMED}{secrets.token_hex(4)}")
     (study_folder / LOCKS_FOLDER / f"{reader_id.casefold()}.lock").unlink(missing_ok=True)
@@ -52,13 +52,9 @@ def withdraw(study_folder: Path, reader_id: str) -> None:
 
 def was_withdrawn(study_folder: Path, session: Session) -> bool:
     path = study_folder / WITHDRAWN_FILE
-    return path.exists() and any(entry.get("session") == _fingerprint(session) for _, entry in read_entries(path))
-
-
-def _fingerprint(session: Session) -> str:
-    """Recognises a copy of the session from another computer, and says nothing about the reader."""
-    first_onset = next((attempt.onsets[0] for attempt in session.attempts if attempt.onsets), None)
-    return hashlib.sha256(repr((session.reader_id, session.order, first_onset)).encode()).hexdigest()
+    # A study can also hold the fingerprint of a session by its id.
+    fingerprints = session_fingerprint(session), session_fingerprint(session, by_id=True)
+    return path.exists() and any(entry.get("session") in fingerprints for _, entry in read_entries(path))
 
 
 def _delete(folder: Path) -> None:

@@ -83,3 +83,47 @@ def test_cancelling_leaves_nothing_behind(ours, theirs):
     with pytest.raises(Cancelled):
         merge(ours, theirs, progress=cancel)
     assert (contents(ours), reader_ids(ours)) == (before, ["R01"])
+
+
+@pytest.fixture
+def empty_copy(sample, tmp_path):
+    return shutil.copytree(sample, tmp_path / "empty", ignore=shutil.ignore_patterns("sessions"))
+
+
+@pytest.mark.parametrize("name", ["events.jsonl", "samples.bin", "page-1.png"])
+def test_a_file_that_was_cut_short_or_not_copied_is_refused_by_name(gazelab, ours, theirs, name):
+    gazelab("record", theirs, "--reader", "R02", "--tracker", "simulated", "--unattended")
+    path = theirs / "sessions/R02/attempt-003" / name
+    path.write_bytes(path.read_bytes()[:-40])
+    assert f"{name}: this file is missing or cut short" in refusal(gazelab, ours, theirs)
+    path.unlink()
+    assert f"{name}: this file is missing or cut short" in refusal(gazelab, ours, theirs)
+
+
+def test_a_renamed_session_is_neither_doubled_nor_brought_back(gazelab, sample, empty_copy):
+    merge(empty_copy, sample, ["S01", "S02"])
+    gazelab("withdraw", empty_copy, "--reader", "S02", "--yes")
+    for old in ("S03", "S04"):
+        shutil.rmtree(sample / "sessions" / old)
+    for old, new in (("S01", "B1"), ("S02", "B2")):
+        (sample / "sessions" / old).rename(sample / "sessions" / new)
+    message = refusal(gazelab, empty_copy, sample)
+    assert "B1's session is in the study already, as reader S01's; reader B2 was withdrawn" in message
+
+
+def test_edits_that_stay_behind_are_mentioned(gazelab, sample, empty_copy):
+    merge(empty_copy, sample)
+    gazelab("edit", "exclude", sample, "--reader", "S02", "--trial", 1, "--reason", "slept")
+    assert refusal(gazelab, empty_copy, sample).count("without the other computer's edits") == 1
+
+
+def test_two_imported_readers_with_one_id_are_told_apart_by_their_gaze(gazelab, ours, theirs, tmp_path):
+    header = "RECORDING_SESSION_LABEL,TRIAL_INDEX,IA_ID,IA_LABEL,IA_DWELL_TIME\n"
+    for study, dwell_ms in ((ours, 200), (theirs, 300)):
+        words = enumerate(["The", "café", "was", "shut,", "so", "we", "walked", "home."], 1)
+        rows = "".join(f'P1,1,{number},"{word}",{dwell_ms}\n' for number, word in words)
+        (tmp_path / "report.csv").write_text(header + rows, encoding="utf-8")
+        gazelab("import", study, "report.csv")
+    assert "The id P1 is taken" in refusal(gazelab, ours, theirs)
+    gazelab("withdraw", ours, "--reader", "P1", "--yes")
+    assert merge(ours, theirs) == ["P1"]
