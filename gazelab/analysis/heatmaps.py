@@ -45,7 +45,7 @@ def difference_heatmap(first: Readings, second: Readings, feature: Feature, raw:
         first.words,
         values,
         f"Difference ({unit}): blue where A is higher, orange where B is",
-        round_top(np.abs(values), steps=2),
+        min(round_top(np.abs(values), steps=2), math.inf if raw and feature not in _MEANINGS else feature.top_bin),
         signed=True,
         details=partial(_difference_details, first, second, feature, values),
     )

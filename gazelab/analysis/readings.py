@@ -61,7 +61,7 @@ class BinnedWords:
         def gathered(values: NDArray[np.float64]) -> NDArray[np.float64]:
             known = np.isfinite(values)
             totals, counts = (np.bincount(cells[known], own, math.prod(shape)) for own in (values[known], None))
-            return _ratio(totals, counts).reshape(shape)
+            return _ratio(totals.astype(float), counts).reshape(shape)
 
         return Readings(name, tuple(words), tuple(readers), source, gathered(self.raw[rows]), gathered(self.bins[rows]))
 

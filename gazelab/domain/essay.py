@@ -1,6 +1,7 @@
 """Essays, their prompts and score scales."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from gazelab.domain.errors import GazelabError
 
 MAX_SCALE_POINTS = 2001
 _TOLERANCE = 1e-6  # of a step
+_NOT_NAMES = re.compile("essay|text|prompt|task|topic|set|sample|student|pupil|response|answer|doc|file|item", re.I)
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,14 @@ class Prompt:
     question: str = ""
     rubric: str = ""
     article: str = ""
+
+
+def could_be_a_name(essay_id: str) -> bool:
+    """Such as Anna Meier, meier_anna_7b or Anna, but not essay_12 or ID007. Files are often named after writers."""
+    words = re.findall(r"[^\W\d_]{3,}", _NOT_NAMES.sub(" ", essay_id))
+    if re.fullmatch(r"[\da-f-]+", essay_id, re.IGNORECASE) and any(map(str.isdigit, essay_id)):
+        return False  # a random id
+    return len(words) > 1 or any(word.istitle() or not any(map(str.isdigit, essay_id)) for word in words)
 
 
 @dataclass(frozen=True)

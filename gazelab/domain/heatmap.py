@@ -29,6 +29,7 @@ class HeatmapChoice:
     raw: bool = False  # values in place of bins
     smooth: bool = False  # dwell time blurred over the screenshot, in place of coloured words
     include_reread: bool = False
+    keep_ids: bool = False  # a saved figure of a study names its readers even by ids that could be names
 
     def __post_init__(self) -> None:
         if self.difference:

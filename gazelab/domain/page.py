@@ -62,6 +62,15 @@ class Page:
     font_family: str  # the face that was really used
     png: bytes  # exactly what the reader is shown
     other_fonts: tuple[str, ...] = ()  # faces that supplied characters which `font_family` lacks
+    unpainted: str = ""  # characters that no font on the computer has
+
+
+def unpainted_warning(characters: str) -> str:
+    if not characters:
+        return ""
+    return (
+        f"No font on this computer has characters such as {characters[0]}, so they do not show. Install one that has."
+    )
 
 
 class Typesetter(Protocol):

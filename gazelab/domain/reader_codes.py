@@ -33,7 +33,9 @@ class ReaderCodes:
         return self._codes[reader]
 
     def in_text(self, text: str) -> str:
-        """A researcher's note, with the codes in place of the ids."""
+        """A researcher's note, with the codes in place of the ids. JaneDoe is also found as Jane Doe."""
         for reader in sorted(self.renamed, key=len, reverse=True):
-            text = re.sub(rf"\b{re.escape(reader)}\b", self[reader], text, flags=re.IGNORECASE)
+            parts = list(filter(None, re.split(r"[-_]|(?<=[a-z])(?=[A-Z])", reader))) or [reader]
+            pattern = r"[-_\s]*".join(map(re.escape, parts))
+            text = re.sub(rf"(?<![^\W_]){pattern}(?![^\W_])", self[reader], text, flags=re.IGNORECASE)
         return text

@@ -5,15 +5,27 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
-from gazelab.domain.errors import file_error
+from gazelab.domain.errors import GazelabError, file_error
 
 
-def _beside(path: Path) -> Path:
+@contextmanager
+def _beside(path: Path) -> Iterator[Path]:
+    """A temporary name next to `path`. The folders made for it go again if the block fails."""
+    new = list(takewhile(lambda folder: not folder.exists(), path.parents))
+    if blocking := [folder for folder in path.parents[len(new) : len(new) + 1] if not folder.is_dir()]:
+        raise file_error(path, f"cannot be written, because {blocking[0]} is a file and not a folder.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    return path.with_name(f".partial-{secrets.token_hex(4)}{path.suffix}")
+    try:
+        yield path.with_name(f".partial-{secrets.token_hex(4)}{path.suffix}")
+    except (GazelabError, KeyboardInterrupt):
+        with suppress(OSError):
+            for folder in new:
+                folder.rmdir()
+        raise
 
 
 def _replace(source: Path, target: Path) -> None:
@@ -33,20 +45,20 @@ def atomic_file(path: Path) -> Iterator[Path]:
     """Yield a temporary path with the same extension, which becomes `path` if the block succeeds."""
     if path.is_dir():
         raise file_error(path, "this is a folder. Give the name of a file to write.")
-    partial = _beside(path)
-    try:
-        yield partial
-        with partial.open("rb+") as file:
-            os.fsync(file.fileno())
-        _replace(partial, path)
-    except PermissionError as error:
-        raise file_error(path, "cannot be written. If it is open in another program, close it.") from error
-    except OSError as error:
-        if error.strerror and str(error.filename or partial) == str(partial):
-            error.filename = str(path)  # the user knows nothing of the temporary name
-        raise
-    finally:
-        partial.unlink(missing_ok=True)
+    with _beside(path) as partial:
+        try:
+            yield partial
+            with partial.open("rb+") as file:
+                os.fsync(file.fileno())
+            _replace(partial, path)
+        except PermissionError as error:
+            raise file_error(path, "cannot be written. If it is open in another program, close it.") from error
+        except OSError as error:
+            if error.strerror and str(error.filename or partial) == str(partial):
+                error.filename = str(path)  # the user knows nothing of the temporary name
+            raise
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -70,16 +82,16 @@ def atomic_folder(path: Path, replaces: str | None = None) -> Iterator[Path]:
     """
     path = path.absolute()
     check_folder(path, replaces)
-    partial = _beside(path)
-    partial.mkdir()
-    try:
-        yield partial
-        if not path.exists():
-            _replace(partial, path)
-            return
-        for entry in sorted(partial.iterdir(), key=lambda entry: entry.name == replaces):
-            if (path / entry.name).is_dir():
-                (path / entry.name).rename(partial / f".old-{entry.name}")
-            _replace(entry, path / entry.name)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
+    with _beside(path) as partial:
+        partial.mkdir()
+        try:
+            yield partial
+            if not path.exists():
+                _replace(partial, path)
+                return
+            for entry in sorted(partial.iterdir(), key=lambda entry: entry.name == replaces):
+                if (path / entry.name).is_dir():
+                    (path / entry.name).rename(partial / f".old-{entry.name}")
+                _replace(entry, path / entry.name)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)

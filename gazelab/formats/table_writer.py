@@ -19,6 +19,9 @@ from gazelab.formats.workbook_writer import write_workbook
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx", ".parquet")
 _BREAKS = re.compile(r"\r\n|[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
+# A spreadsheet may split at commas and semicolons too, and would then run a formula that follows one.
+_QUOTED_FOR = {"\t": '[\t\n\r"]|[,;] *=', ",": '[\t\n\r",;]'}
+
 
 class TsvStyle(Enum):
     """How a .tsv file holds awkward text. The other formats always hold it exactly."""
@@ -70,7 +73,7 @@ def _write_delimited(table: pd.DataFrame, path: Path, delimiter: str, missing: s
 
 def delimited_lines(table: pd.DataFrame, delimiter: str, missing: str, style: TsvStyle) -> Iterator[bytes]:
     """The header line in UTF-8, and then the rows, many at a time."""
-    awkward = re.compile('^ *"' if style is TsvStyle.BARE else '[\t\n\r"]' if delimiter == "\t" else '[\t\n\r",]')
+    awkward = re.compile('^ *"' if style is TsvStyle.BARE else _QUOTED_FOR[delimiter])
 
     def spell(value: object, is_label: bool = False) -> str:
         if isinstance(value, float):

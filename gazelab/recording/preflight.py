@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from gazelab.domain.page import Page, Screen
+from gazelab.domain.page import Page, Screen, unpainted_warning
 from gazelab.domain.settings import DisplaySettings
 
 _LOW_DISK_MB = 500  # a session of the paper's size takes far less, EDF files included
@@ -26,7 +26,9 @@ def font_warning(pages: Sequence[Page], display: DisplaySettings) -> str:
     notes = []
     if (real := pages[0].font_family).casefold() != display.font_family.casefold():
         notes.append(f"{display.font_family} is not installed, so essays are shown in {real}.")
-    if others := sorted({face for page in pages for face in page.other_fonts}):
+    if unpainted := unpainted_warning("".join(page.unpainted for page in pages)):
+        notes.append(unpainted)
+    elif others := sorted({face for page in pages for face in page.other_fonts}):
         notes.append(f"Characters that {real} lacks are shown in {', '.join(others)}.")
     return " ".join(notes)
 

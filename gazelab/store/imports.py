@@ -24,6 +24,7 @@ class ImportNotes:
     fixation_words: Sequence[float] = ()  # for each fixation, the word that the source put it on, or NaN
     fixation_pages: Sequence[float] = ()  # a report may give these with no times
     measures: Mapping[str, Sequence[float]] = field(default_factory=dict)  # for each word, where there are no fixations
+    eye: str = ""  # if the source said which was recorded
 
 
 def is_filled(attempt: Attempt) -> bool:
@@ -63,6 +64,7 @@ def read_notes(attempt: Attempt) -> ImportNotes | None:
             [float(word) for word in saved.fixation_words],
             [int(page) for page in saved.fixation_pages],
             {name: [float(value) for value in values] for name, values in saved.measures.items()},
+            str(saved.eye),
         )
     except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise file_error(path, "this file is damaged. Restore it from a backup.") from error

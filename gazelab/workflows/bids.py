@@ -17,7 +17,7 @@ from gazelab.domain.study import Study
 from gazelab.domain.version import __version__
 from gazelab.formats.atomic import atomic_folder, check_folder
 from gazelab.formats.bids import Run, Showing, Subject, write_description, write_run
-from gazelab.store.imports import recording_files
+from gazelab.store.imports import ImportNotes, read_notes, recording_files
 from gazelab.store.session import NO_PAGE, Attempt
 from gazelab.workflows.binned import BinnedStudy, BinnedTrial
 from gazelab.workflows.data_card import source_warning
@@ -75,7 +75,7 @@ def _run(study: Study, trial: BinnedTrial, samples: Samples, codes: ReaderCodes)
         trial.reread,
         codes.in_text(trial.exclusion) or trial.left_out,
         _measured_screen(study, trial),
-        session.profile.eye,
+        (read_notes(attempt) or ImportNotes()).eye or session.profile.eye,
         attempt.validation,
         samples,
         recording_files(attempt).events(),

@@ -12,6 +12,7 @@ from gazelab.domain.reader_codes import ReaderCodes
 from gazelab.domain.sources import MOUSE, REAL, SIMULATED, kind_of, pooled_source
 from gazelab.domain.version import __version__
 from gazelab.workflows.binned import BinnedStudy
+from gazelab.workflows.quality import gaze_quality
 from gazelab.workflows.readers import ReaderComparison
 
 # Named one by one, so that an address or a free text is never let in by a new setting.
@@ -61,6 +62,10 @@ Practice and unfinished trials are never included. Second readings, of an essay 
 are {"included" if binned.include_reread else "left out"}.
 
 {_exclusions(binned, codes)}
+
+## Trials used despite a concern
+
+{_concerns(binned, codes)}
 
 ## Bin edges
 
@@ -120,6 +125,16 @@ def _exclusions(binned: BinnedStudy, codes: ReaderCodes) -> str:
     return _markdown(("reader", "essay", "reason"), sorted(rows)) if rows else "No completed trial is left out."
 
 
+def _concerns(binned: BinnedStudy, codes: ReaderCodes) -> str:
+    quality = gaze_quality(binned.study, binned.gaze)
+    rows = [
+        (codes[trial.reader], trial.attempt.essay_id, codes.in_text("; ".join(quality[trial.row].concerns)))
+        for trial in binned.trials()
+        if quality[trial.row].concerns and not trial.left_out
+    ]
+    return _markdown(("reader", "essay", "concern"), sorted(rows)) if rows else "None."
+
+
 def _edges(binned: BinnedStudy, codes: ReaderCodes) -> str:
     rows = [(codes[reader], *rest) for reader, *rest in ReaderComparison(binned).bin_edges().itertuples(index=False)]
     return _markdown(("reader", "feature", "fixated words", *EDGE_NAMES), sorted(rows))
@@ -133,13 +148,16 @@ def _settings(binned: BinnedStudy) -> str:
     ]
     prompts = dict.fromkeys(essay.prompt_id for essay in binned.essays)
     rows += [(f"scale of prompt {id}", str(binned.study.prompts[id].scale)) for id in prompts]
-    return _markdown(("what", "as set"), rows)
+    fonts = {trial.attempt.files.font_family(1) for trial in binned.trials() if not trial.session.imported}
+    shown = f"\n\nThe essays were really shown in {', '.join(sorted(fonts))}."
+    return _markdown(("what", "as set"), rows) + shown * bool(fonts - {settings.display.font_family, ""})
 
 
 def _corrections(binned: BinnedStudy) -> str:
-    trials = binned.gaze.trials.reindex(columns=[LINE_CONFIDENCE, MERGED, DISCARDED, MOVED])
+    used = [trial.row for trial in binned.trials() if not trial.left_out]
+    trials = binned.gaze.trials.reindex(used, columns=[LINE_CONFIDENCE, MERGED, DISCARDED, MOVED])
     merged, discarded, moved = (int(trials[name].sum()) for name in (MERGED, DISCARDED, MOVED))
     return (
-        f"Trials with line correction: {trials[LINE_CONFIDENCE].count()}. "
+        f"Trials used with line correction: {trials[LINE_CONFIDENCE].count()}. "
         f"Fixations merged: {merged}; discarded: {discarded}; moved: {moved}."
     )

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gazelab.domain.errors import file_error
+from gazelab.domain.errors import file_error, listing
+from gazelab.domain.essay import could_be_a_name
 from gazelab.domain.features import FEATURES, GazeEssay
 from gazelab.domain.gaze import ESSAY, JUSTIFICATION, MISSING, PROMPT, READER, REREAD, SCORE, SOURCE, TRIAL
 from gazelab.domain.progress import Progress, Step, silent
@@ -17,12 +18,12 @@ from gazelab.domain.sources import REAL, kind_of
 from gazelab.domain.study import Study
 from gazelab.formats.atomic import atomic_file
 from gazelab.formats.dataset import NO_DATA, dataset_table
-from gazelab.formats.table_writer import TsvStyle, check_table_path, staged_table
+from gazelab.formats.table_writer import TABLE_SUFFIXES, TsvStyle, check_table_path, staged_table
 from gazelab.store.overwriting import check_output
-from gazelab.store.session import read_sessions
 from gazelab.store.study import open_study
 from gazelab.workflows.binned import BinnedStudy, bin_study
 from gazelab.workflows.data_card import data_card
+from gazelab.workflows.reader_codes import export_codes
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +57,7 @@ def export_dataset(
     check_table_path(path)
     check_output(path)
     words_path, scores_path = (path.with_stem(f"{path.stem}-{part}") for part in ("words", "scores"))
-    card_path = path.with_name(f"{path.stem}-card.md")
+    card_path = _card_path(path)
     progress(Step("Measuring the gaze", 0, 4))
     binned, codes = open_for_export(folder, readers, include_reread, keep_ids)
     with ExitStack() as files:
@@ -72,16 +73,23 @@ def export_dataset(
     return [path, words_path, scores_path, card_path]
 
 
+def _card_path(dataset: Path) -> Path:
+    """gaze.xlsx must not take the card of an earlier gaze.tsv."""
+    card = dataset.with_name(f"{dataset.stem}-card.md")
+    others = (dataset.with_suffix(suffix) for suffix in TABLE_SUFFIXES if suffix != dataset.suffix.lower())
+    if card.is_file() and any(other.exists() and f"`{other.name}`".encode() in card.read_bytes() for other in others):
+        return dataset.with_name(f"{dataset.stem}-{dataset.suffix[1:]}-card.md")
+    return card
+
+
 def open_for_export(
     folder: Path, readers: Sequence[str] | None, include_reread: bool, keep_ids: bool
 ) -> tuple[BinnedStudy, ReaderCodes]:
-    """The chosen readers' gaze and codes. The user is told of any code that is not the reader's own id."""
+    """The chosen readers' gaze and codes."""
     binned = bin_study(open_study(folder), readers, include_reread)
-    # Given out over the whole study, so that a reader has the same code in the export of any subset.
-    codes = ReaderCodes([session.reader_id for session in read_sessions(folder)], keep_ids)
-    if renamed := [session.reader_id for session in binned.sessions if session.reader_id in codes.renamed]:
-        key = ", ".join(f"{reader} is {codes[reader]}" for reader in renamed)
-        log.warning("An id that could be a name is replaced in an export: %s. Keep this key if you need it.", key)
+    codes = export_codes(binned, keep_ids)
+    if names := [essay.id for essay in binned.essays if could_be_a_name(essay.id)]:
+        log.warning("Essay ids go as they are, and these could be names: %s. Check before sharing.", listing(names, 3))
     if (kind := kind_of(binned.sessions[0].source)) != REAL:
         log.info("This is %s gaze, and the export is marked as such.", kind)
     return binned, codes

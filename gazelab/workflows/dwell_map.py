@@ -7,6 +7,7 @@ import numpy as np
 
 from gazelab.analysis.dwell import Dwell
 from gazelab.analysis.heatmaps import round_top, word_heatmap
+from gazelab.analysis.readings import Readings
 from gazelab.domain.errors import GazelabError, require
 from gazelab.domain.essay import Essay
 from gazelab.domain.features import DWELL_TIME
@@ -16,9 +17,9 @@ from gazelab.workflows.binned import BinnedStudy, BinnedTrial
 _SIGMA_LINES = 0.35  # wide enough to join a word's fixations, and narrow enough to keep lines apart
 
 
-def smooth_heatmap(binned: BinnedStudy, essay: Essay, readers: Sequence[str]) -> Heatmap:
+def smooth_heatmap(binned: BinnedStudy, essay: Essay, readers: Sequence[str], readings: Readings) -> Heatmap:
     """With no trial to draw on, it is the essay's words, marked as having no data."""
-    heatmap = word_heatmap(binned.readings(essay, readers), DWELL_TIME, raw=True)
+    heatmap = word_heatmap(readings, DWELL_TIME, raw=True)
     trials = [trial for trial in binned.trials(essay, readers) if not trial.left_out]
     if not trials:
         return heatmap

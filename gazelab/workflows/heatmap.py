@@ -1,7 +1,8 @@
 """Heatmaps of one essay or trial, from a study, a report or a dataset; and those of a whole study."""
 
+import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,23 +11,28 @@ import pandas as pd
 
 from gazelab.analysis.heatmaps import difference_heatmap, legend_title, on_one_scale, word_heatmap
 from gazelab.analysis.readings import BinnedWords, Readings
-from gazelab.domain.errors import GazelabError, file_error, require
+from gazelab.domain.errors import GazelabError, file_error, listing, require
 from gazelab.domain.essay import Essay
 from gazelab.domain.exports import FigureFormat
 from gazelab.domain.gaze import ESSAY, READER, SESSION, SOURCE, TRIAL
 from gazelab.domain.heatmap import Heatmap, HeatmapChoice, HeatmapWriter, Panel
 from gazelab.domain.progress import Progress, Step, silent
+from gazelab.domain.reader_codes import ReaderCodes
 from gazelab.domain.sources import marked, readers_to_pool
 from gazelab.formats.atomic import atomic_folder, write_text
 from gazelab.formats.dataset import GAZE_COLUMNS, read_dataset
 from gazelab.formats.dataviewer import read_word_report
 from gazelab.formats.tables import Column, read_table
+from gazelab.formats.text import read_text
 from gazelab.store.study import open_study
 from gazelab.workflows.binned import BinnedStudy, chosen_sessions
 from gazelab.workflows.bins import add_bins
 from gazelab.workflows.dwell_map import smooth_heatmap
 from gazelab.workflows.inputs import is_recording
+from gazelab.workflows.reader_codes import export_codes
 from gazelab.workflows.report import report
+
+log = logging.getLogger(__name__)
 
 _FOLDER_NOTE = "ABOUT-THESE-HEATMAPS.txt"
 _LISTED = 30  # choices named in an error
@@ -43,7 +49,7 @@ def heatmap(
     if path.is_dir():
         binned, choice = _study_for(path, choice)
         id = essay if essay is not None else _essay_of_trial(binned, trial, choice.panel.readers)
-        heatmaps = study_heatmaps(binned, _read_essay(binned, id), choice)
+        heatmaps = study_heatmaps(binned, _read_essay(binned, id), choice, export_codes(binned, choice.keep_ids))
     elif choice.smooth:
         raise file_error(path, "a smooth map needs a study, which has the fixations and the screenshots.")
     elif is_recording(path):
@@ -58,11 +64,20 @@ def heatmap(
     return heatmaps
 
 
-def study_heatmaps(binned: BinnedStudy, essay: Essay, choice: HeatmapChoice) -> Heatmaps:
+def study_heatmaps(
+    binned: BinnedStudy, essay: Essay, choice: HeatmapChoice, codes: ReaderCodes | None = None
+) -> Heatmaps:
+    """With no codes, the readers go by their own ids."""
     essays = [essay, _read_essay(binned, choice.versus_essay) if choice.versus_essay else essay]
+
+    def readings(side: int, panel: Panel) -> Readings:
+        own = binned.readings(essays[side], panel.readers)
+        return replace(own, readers=tuple(codes[reader] for reader in own.readers)) if codes else own
+
     if choice.smooth:
-        return on_one_scale(*(smooth_heatmap(binned, essays[side], p.readers) for side, p in enumerate(choice.panels)))
-    return _of_readings(lambda side, panel: binned.readings(essays[side], panel.readers), choice)
+        sides = enumerate(choice.panels)
+        return on_one_scale(*(smooth_heatmap(binned, essays[s], p.readers, readings(s, p)) for s, p in sides))
+    return _of_readings(readings, choice)
 
 
 def write_study_heatmaps(
@@ -81,16 +96,27 @@ def write_study_heatmaps(
             raise file_error(study_folder, "none of these readers' trials has gaze data.")
         readers = [panel.readers for panel in pooled.panels]
         figures = [(essay, _with_readers(choice, readers)) for essay in essays for choice in choices]
+        codes = export_codes(binned, pooled.keep_ids)
         notes: dict[str, str] = {}
         for done, (essay, choice) in enumerate(figures):
             progress(Step(f"Essay {essay.id}", done, len(figures)))
-            heatmaps, name = study_heatmaps(binned, essay, choice), figure_name(essay.id, choice)
+            heatmaps, name = study_heatmaps(binned, essay, choice, codes), figure_name(essay.id, choice)
             # Ids such as a/b and A_b make one name on some systems.
             name += f"-{done + 1}.{format}" if f"{name}.{format}".casefold() in notes else f".{format}"
             write(heatmaps, partial / name)
             notes[name.casefold()] = f"{name}: {' | '.join(f'{own.title}. {own.subtitle}.' for own in heatmaps)}\n"
-        write_text(partial / _FOLDER_NOTE, "".join(notes.values()))
+        write_text(partial / _FOLDER_NOTE, "".join([*notes.values(), *_earlier_notes(folder, notes)]))
     return len(figures)
+
+
+def _earlier_notes(folder: Path, new_names: Collection[str]) -> list[str]:
+    """Figures that stay in the folder from an earlier time keep their lines. They may show a withdrawn reader."""
+    note = folder / _FOLDER_NOTE
+    lines = {line.partition(": ")[0]: f"{line}\n" for line in read_text(note).splitlines()} if note.is_file() else {}
+    kept = [name for name in lines if name.casefold() not in new_names and (folder / name).is_file()]
+    if kept:
+        log.warning("%s still has figures of an earlier time, which may be out of date: %s.", folder, listing(kept, 3))
+    return [lines[name] for name in kept]
 
 
 def figure_name(essay_id: str, choice: HeatmapChoice) -> str:

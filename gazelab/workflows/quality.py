@@ -75,7 +75,8 @@ def gaze_quality(study: Study, gaze: Gaze) -> list[TrialQuality]:
     given = gaze.areas.loc[gaze.areas["given"], "trial"] if "given" in gaze.areas else []
     trials = gaze.trials.assign(
         off_text=pd.Series(off_ms, dtype=float) / total_ms,
-        no_fixations=(total_ms == 0) & ~gaze.trials.index.isin(given),
+        no_fixations=(np.bincount(fixations["trial"], ~fixations["discarded"], count) == 0)
+        & ~gaze.trials.index.isin(given),
     )
     return [_completed(study, trial) for _, trial in trials.iterrows()]
 

@@ -14,6 +14,7 @@ from gazelab.domain.exports import ReaderTable
 from gazelab.domain.features import FEATURES, Feature
 from gazelab.domain.sources import pooled_source
 from gazelab.workflows.binned import BinnedStudy
+from gazelab.workflows.reader_codes import export_codes
 
 SCORES = "Scores"
 MEASURES = (SCORES, *(feature.title for feature in FEATURES))
@@ -21,7 +22,10 @@ _CLOSE_POINTS, _SAME_SCORE = 1.0, 1e-9
 
 
 class ReaderComparison:
-    """The scores of a trial that the researcher excluded do not count. Those of one that only lost gaze do."""
+    """The scores of a trial that the researcher excluded do not count. Those of one that only lost gaze do.
+
+    Of a reader who scored an essay twice, the score of the first reading counts.
+    """
 
     def __init__(self, binned: BinnedStudy, readers: Sequence[str] | None = None) -> None:
         self._binned = binned
@@ -32,7 +36,7 @@ class ReaderComparison:
         self._scores = np.full((len(self.readers), len(binned.essays)), np.nan)
         self._bins = np.full((len(FEATURES), len(self.readers), starts[-1]), np.nan)
         for column, essay in enumerate(binned.essays):
-            for trial in binned.trials(essay, self.readers):
+            for trial in sorted(binned.trials(essay, self.readers), key=lambda trial: not trial.reread):
                 if trial.attempt.score is not None and not trial.exclusion:
                     self._scores[self.readers.index(trial.reader), column] = trial.attempt.score
             readings = binned.readings(essay, self.readers)
@@ -116,12 +120,16 @@ class ReaderComparison:
         edges = [f"top_of_bin_{number}_ms" for number in range(1, 5)]
         return pd.DataFrame(rows, columns=["reader", "feature", "fixated_words", *edges])
 
-    def table(self, name: ReaderTable) -> pd.DataFrame:
-        """One of the tables, as it is saved: with the source of the gaze last."""
+    def table(self, name: ReaderTable, keep_ids: bool = False) -> pd.DataFrame:
+        """One of the tables, as it is saved: with the readers' codes, and the source of the gaze last."""
         tables = {
             ReaderTable.GOLD: self.against_gold,
             ReaderTable.AGREEMENT: self.agreement,
             ReaderTable.PAIRS: self.pairs,
             ReaderTable.EDGES: self.bin_edges,
         }
-        return tables[name]().assign(gaze_source=self.source)
+        table = tables[name]()
+        if columns := table.columns.intersection(["reader", "other_reader"]).tolist():
+            codes = export_codes(self._binned, keep_ids, self.readers)
+            table = table.assign(**{column: [codes[reader] for reader in table[column]] for column in columns})
+        return table.assign(gaze_source=self.source)

@@ -27,3 +27,12 @@ def test_an_earlier_output_is_replaced_and_the_users_files_beside_it_stay(tmp_pa
     with atomic_folder(tmp_path, replaces="model.json") as partial:
         (partial / "model.json").write_text("new")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"model.json": "new", "notes.txt": "old"}
+
+
+def test_a_refused_output_leaves_no_new_folders(tmp_path):
+    with pytest.raises(GazelabError, match="no good"), atomic_folder(tmp_path / "new/deep/out"):
+        raise GazelabError("no good")
+    assert not list(tmp_path.iterdir())
+    (tmp_path / "file").touch()
+    with pytest.raises(GazelabError, match="file is a file and not a folder"), atomic_file(tmp_path / "file/x.tsv"):
+        pass

@@ -103,3 +103,9 @@ def test_a_text_too_long_for_excel_is_refused_and_the_old_file_stays(tmp_path):
     with pytest.raises(GazelabError, match=r"t\.xlsx: Excel holds at most 32,767 characters"):
         write_table(texts_table(["x" * 40_000]), path)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".csv"])
+def test_a_formula_after_a_semicolon_is_inside_quotes(tmp_path, suffix):
+    write_table(pd.DataFrame({"text": ["good;=1+1;x"]}), tmp_path / f"t{suffix}")
+    assert (tmp_path / f"t{suffix}").read_text().splitlines()[1] == '"good;=1+1;x"'

@@ -11,6 +11,7 @@ from numpy.testing import assert_array_equal
 from gazelab.domain.page import Screen
 from gazelab.workflows.bids import export_bids
 from tests.studies.two_readers import Trial, add_reader, two_reader_study
+from tests.studies.word_grid import asc_trial, grid_study, in_turn, write_asc
 
 RUN = "sub-R01/beh/sub-R01_task-grading_run-01"
 
@@ -73,6 +74,18 @@ def test_each_page_shown_is_an_event_with_its_words(exported):
     ]
     assert pd.read_csv(exported / "stimuli" / events["word_boxes"][1], sep="\t")["word"].tolist() == ["seven"]
     assert len((exported / f"{RUN}_events.tsv").read_text(encoding="utf-8").splitlines()) == 2
+
+
+def test_each_imported_run_names_the_eye_that_it_recorded(gazelab, tmp_path):
+    study = grid_study(tmp_path / "study")
+    gazelab("study", "settings", "study", "monitor.width_mm=400", "monitor.height_mm=300", "monitor.distance_mm=600")
+    right, left = (asc_trial(n, in_turn([0, 1]), labels=essay.words) for n, essay in enumerate(study.essays, 1))
+    left = [line.replace("RIGHT", "LEFT").replace("EFIX R", "EFIX L") for line in left]
+    for name, trial in (("right", right), ("left", left)):
+        gazelab("import", "study", write_asc(tmp_path / f"{name}.asc", trial), "--reader", "P1")
+    export_bids(study.folder, tmp_path / "out")
+    sidecars = sorted((tmp_path / "out").rglob("*run*_physio.json"))
+    assert [sidecar(path)["RecordedEye"] for path in sidecars] == ["right", "left"]
 
 
 def test_a_screen_is_made_up_only_for_simulated_gaze(gazelab, tmp_path):

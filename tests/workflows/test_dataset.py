@@ -137,3 +137,34 @@ def test_a_text_changed_under_its_data_is_refused(gazelab, study):
     path = study.folder / "essays.tsv"
     path.write_text(path.read_text(encoding="utf-8").replace("three four", "four three"), encoding="utf-8")
     assert "essay 1" in gazelab("export", study.folder, "-o", "d.tsv", status=2).stderr
+
+
+def test_fixations_lost_with_a_file_are_missing_and_not_skipped_words(gazelab, study, tmp_path):
+    events = study.folder / "sessions/R02/attempt-001/events.jsonl"
+    events.write_bytes(events.read_bytes().splitlines(keepends=True)[0])
+    assert "events.jsonl is missing or cut short" in gazelab("export", study.folder, "-o", "d.tsv").stderr
+    words = table(tmp_path / "d-words.tsv").query("READER == 'R02' and TRIAL_INDEX == 1")
+    assert set(words["MISSING_REASON"]) == {"damaged file"}
+    assert words["IA_SKIP"].isna().all()
+
+
+def test_the_card_names_the_trials_in_doubt_and_masks_a_name_however_it_is_spaced(gazelab, study, tmp_path):
+    add_reader(study, "JaneDoe", [Trial(1, [(1, 100)], data_loss=0.2), Trial(2, [(1, 100)])])
+    exclude(study, "JaneDoe", 2, "Jane Doe coughed")
+    gazelab("edit", "discard", study.folder, "--reader", "JaneDoe", "--trial", 1, "--fixations", 1)
+    export_dataset(study.folder, tmp_path / "d.tsv")
+    card = (tmp_path / "d-card.md").read_text(encoding="utf-8")
+    assert "| X01 | 1 | 20% of the samples lost; no fixations |" in card
+    assert "| X01 | 2 | X01 coughed |" in card
+
+
+def test_the_card_names_the_font_that_was_really_shown(sample, tmp_path):
+    export_dataset(sample, tmp_path / "d.tsv")
+    assert "really shown in Liberation Serif." in (tmp_path / "d-card.md").read_text(encoding="utf-8")
+
+
+def test_an_export_in_another_format_leaves_the_first_ones_card(study, tmp_path):
+    first = export_dataset(study.folder, tmp_path / "d.tsv")[-1]
+    second = export_dataset(study.folder, tmp_path / "d.csv", readers=["R01"])[-1]
+    assert ["R02" in card.read_text(encoding="utf-8") for card in (first, second)] == [True, False]
+    assert export_dataset(study.folder, tmp_path / "d.tsv")[-1] == first

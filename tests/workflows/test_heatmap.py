@@ -115,3 +115,10 @@ def test_a_mistake_is_named_and_nothing_is_written(gazelab, inputs, tmp_path, ar
     name, *options = arguments.split()
     assert cause in gazelab("heatmap", inputs / name, *options, "-o", "map.png", status=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_figures_that_stay_from_an_earlier_time_are_named(gazelab, inputs, tmp_path):
+    gazelab("heatmap", inputs / "study", "--all", "--format", "svg", "-o", "maps")
+    assert "earlier time" not in gazelab("heatmap", inputs / "study", "--all", "--format", "svg", "-o", "maps").stderr
+    assert "essay-1-dt.svg" in gazelab("heatmap", inputs / "study", "--all", "--format", "pdf", "-o", "maps").stderr
+    assert len((tmp_path / "maps/ABOUT-THESE-HEATMAPS.txt").read_text(encoding="utf-8").splitlines()) == 4

@@ -54,3 +54,31 @@ def test_groups_never_mix_kinds_of_gaze(study):
         ("First language Hindi (real)", ("R02",)),
         ("All readers (mouse)", ("A1",)),
     ]
+
+
+def test_of_two_scores_for_one_essay_that_of_the_first_reading_counts(gazelab, study, tmp_path):
+    rows = [
+        f"P1,{trial},{number},{word},200,{score}\n"
+        for trial, score in ((1, 2), (2, 4))
+        for number, word in enumerate(study.essay("1").words, 1)
+    ]
+    rows[-1] = rows[-1].replace(",200,", ",300,")
+    header = "RECORDING_SESSION_LABEL,TRIAL_INDEX,IA_ID,IA_LABEL,IA_DWELL_TIME,READER_SCORE\n"
+    (tmp_path / "twice.csv").write_text(header + "".join(rows))
+    gazelab("import", "study", "twice.csv")
+    binned = bin_study(study, ["P1"])
+    assert [(trial.attempt.score, trial.reread) for trial in binned.trials()] == [(2, False), (4, True)]
+    assert ReaderComparison(binned).against_gold()["correct"].tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    "command", ["readers study -o o.csv", "readers study --table pairs -o o.csv", "heatmap study --essay 1 -o o.svg"]
+)
+def test_tables_and_figures_hold_no_name_unless_asked(gazelab, study, tmp_path, command):
+    add_reader(study, "Priya", [Trial(1, [(1, 100)])])
+    output = tmp_path / command.split()[-1]
+    assert "Priya is X01" in gazelab(*command.split()).stderr
+    assert "X01" in output.read_text(encoding="utf-8")
+    assert "Priya" not in output.read_text(encoding="utf-8")
+    gazelab(*command.split(), "--keep-ids")
+    assert "Priya" in output.read_text(encoding="utf-8")

@@ -33,6 +33,10 @@ def _source(trial: SourceTrial) -> str:
     return IMPORTED if kind == REAL else kind
 
 
+def _eye(reading: Reading) -> str:
+    return eye if (eye := reading.first.variable(columns.EYE).lower()) in EYES else ""
+
+
 class StagedSession:
     def __init__(self, study: Study, folder: Path, session: Session | None, staging: Path) -> None:
         self._study, self._folder, self._staging = study, folder, staging / folder.name
@@ -70,6 +74,7 @@ class StagedSession:
             fixation_words=layout.fixation_words,
             fixation_pages=layout.fixation_pages,
             measures=layout.measures,
+            eye=_eye(reading),
         )
         index = same[0].trial_index if same else _free_index(reading.first, others)
         self._earlier.append((self._write(reading, layout, index, notes, score_variable), notes))
@@ -103,10 +108,9 @@ class StagedSession:
         return writer.attempt
 
     def _begin(self, reading: Reading, screen: Screen) -> SessionWriter:
-        eye = reading.first.variable(columns.EYE).lower()
         # Later imports may add essays that can still be edited until then. Their pages show what their words were.
         conditions = Conditions.of(replace(self._study, essays=(reading.essay,), prompts={}))
-        profile = Profile(eye=eye) if eye in EYES else Profile()
+        profile = Profile(eye=eye) if (eye := _eye(reading)) else Profile()
         return SessionWriter.begin(self._staging, _source(reading.first), (), screen, profile, conditions)
 
     def _answer(self, reading: Reading, variable: str) -> Answer:

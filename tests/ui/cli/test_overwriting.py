@@ -13,3 +13,8 @@ def test_an_earlier_result_is_replaced_but_an_input_is_not(gazelab, sample):
     gazelab("report", sample, "-o", "sample/report.tsv")
     assert "IA_DWELL_TIME" in (sample / "report.tsv").read_text(encoding="utf-8")
     assert "one of the inputs" in gazelab("bin", sample / "report.tsv", "-o", "sample/report.tsv", status=2).stderr
+
+
+def test_nothing_is_written_among_a_studys_sessions(gazelab, sample):
+    result = gazelab("export", sample, "--format", "bids", "-o", sample / "sessions/bids", status=2)
+    assert "part of a study" in result.stderr

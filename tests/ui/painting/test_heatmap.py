@@ -48,3 +48,17 @@ def test_a_png_is_seven_inches_wide_at_300_dpi(tmp_path):
     write_heatmap(heatmap_of(["word"], [1]), tmp_path / "map.png")
     picture = QImage(str(tmp_path / "map.png"))
     assert (picture.width(), round(picture.dotsPerMeterX() * 0.0254)) == (2100, 300)
+
+
+def test_a_right_to_left_text_starts_at_the_right_of_each_line():
+    figure = HeatmapFigure([heatmap_of(["שלום", "עולם,"] * 20, [1] * 40)], 600)
+    first, second = figure.word_box(0), figure.word_box(1)
+    assert second.right() < first.left() < first.right() == 580
+    assert all(figure.word_box(word).left() >= 20 for word in range(40))
+
+
+def test_characters_that_no_font_has_are_warned_of(tmp_path, caplog):
+    write_heatmap(heatmap_of(["café", "мир"], [1, 2]), tmp_path / "map.png")
+    assert not caplog.text
+    write_heatmap(heatmap_of(["\U00012000"], [1]), tmp_path / "map.png")  # cuneiform
+    assert "map.png: No font on this computer has characters such as \U00012000" in caplog.text

@@ -18,6 +18,7 @@ FirstLanguage = Annotated[str | None, typer.Option(help="Only the readers with t
 IncludeReread = Annotated[
     bool, typer.Option("--include-reread", help="Also use second readings of essays that were interrupted.")
 ]
+KeepIds = Annotated[bool, typer.Option("--keep-ids", help="Keep reader ids that could be names.")]
 
 
 def chosen_readers(study: Path, readers: str | None, first_language: str | None) -> tuple[str, ...]:
@@ -42,7 +43,7 @@ def export(
     readers: Readers = None,
     first_language: FirstLanguage = None,
     include_reread: IncludeReread = False,
-    keep_ids: Annotated[bool, typer.Option("--keep-ids", help="Keep reader ids that could be names.")] = False,
+    keep_ids: KeepIds = False,
 ) -> None:
     """Export a study's binned gaze with its scores and a data card, or its raw recordings as BIDS."""
     from gazelab.workflows.bids import export_bids
@@ -71,6 +72,7 @@ def compare_readers(
     readers: Readers = None,
     first_language: FirstLanguage = None,
     include_reread: IncludeReread = False,
+    keep_ids: KeepIds = False,
 ) -> None:
     """Compare a study's readers with the gold scores and with each other."""
     from gazelab.formats.table_writer import check_table_path, write_table
@@ -80,4 +82,4 @@ def compare_readers(
 
     check_table_path(output)
     binned = bin_study(open_study(study), chosen_readers(study, readers, first_language), include_reread)
-    write_table(ReaderComparison(binned).table(table), output)
+    write_table(ReaderComparison(binned).table(table, keep_ids), output)

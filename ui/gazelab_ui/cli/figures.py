@@ -7,7 +7,7 @@ import typer
 
 from gazelab.domain.errors import require
 from gazelab.domain.exports import FigureFormat
-from gazelab_ui.cli.export import FirstLanguage, IncludeReread, chosen_readers
+from gazelab_ui.cli.export import FirstLanguage, IncludeReread, KeepIds, chosen_readers
 from gazelab_ui.cli.terminal import Output, listed, progress_bar
 from gazelab_ui.qt import start_qt
 
@@ -28,6 +28,7 @@ def heatmap(
     raw: Annotated[bool, typer.Option("--raw", help="Show raw values in place of bins.")] = False,
     smooth: Annotated[bool, typer.Option("--smooth", help="Blur dwell time over the screenshot.")] = False,
     include_reread: IncludeReread = False,
+    keep_ids: KeepIds = False,
     versus_reader: Annotated[
         str | None, typer.Option(help="Put these readers beside it.", rich_help_panel=_COMPARE)
     ] = None,
@@ -71,6 +72,7 @@ def heatmap(
             raw,
             smooth,
             include_reread,
+            keep_ids,
         )
         for key in dict.fromkeys(listed(feature) or [feature])
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 def guarded(command: Callable[..., object]) -> Callable[..., object]:
     @functools.wraps(command)
     def run(**arguments: object) -> object:
-        if isinstance(output := arguments.get("output"), Path) and output.is_file():
+        if isinstance(output := arguments.get("output"), Path):
             from gazelab.store.overwriting import check_output
 
             given = [value if isinstance(value, list) else [value] for value in arguments.values()]

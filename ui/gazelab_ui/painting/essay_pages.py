@@ -2,7 +2,6 @@
 
 import logging
 import math
-import unicodedata
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QBuffer, QPointF, QRectF
@@ -11,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QGlyphRun, QI
 from gazelab.domain.page import Page, Screen, WordBox
 from gazelab.domain.settings import DisplaySettings
 from gazelab_ui.painting.essay_font import essay_font
+from gazelab_ui.painting.writing_systems import characters_without_a_font, runs_right_to_left
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def typeset(text: str, display: DisplaySettings, screen: Screen) -> list[Page]:
     space = max(_FRINGE_PX, round(metrics.horizontalAdvance(" ")) - _FRINGE_PX)
     lines = _break_lines(text, font, space, screen.width_px - 2 * left)
     per_page = max(1, (screen.height_px - 2 * top) // pitch)
-    family, leftward = QFontInfo(font).family(), _runs_right_to_left(text)
+    family, leftward = QFontInfo(font).family(), runs_right_to_left(text)
     pages: list[Page] = []
     word_id = 0
     for first in range(0, len(lines), per_page):
@@ -56,13 +56,9 @@ def typeset(text: str, display: DisplaySettings, screen: Screen) -> list[Page]:
         picture = _paint(placed, screen, QPointF(_FRINGE_PX if leftward else space, baseline))
         faces = {run.rawFont().familyName() for word, _ in placed for run in word.runs} - {family}
         boxes = tuple(box for _, box in placed)
-        pages.append(Page(len(pages) + 1, boxes, family, _png(picture, display), tuple(sorted(faces))))
+        lacking = characters_without_a_font("".join(box.word for box in boxes), font)
+        pages.append(Page(len(pages) + 1, boxes, family, _png(picture, display), tuple(sorted(faces)), lacking))
     return pages
-
-
-def _runs_right_to_left(text: str) -> bool:
-    directions = [unicodedata.bidirectional(character) for character in text[:2000]]
-    return directions.count("R") + directions.count("AL") > directions.count("L")
 
 
 def _shape(text: str, font: QFont) -> _Word:

@@ -1,5 +1,6 @@
 """Paint heatmaps: each word on blue, darker for a higher value, or dwell time blurred over the screenshot."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,13 +9,18 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from gazelab.domain.heatmap import Heatmap
+from gazelab.domain.page import unpainted_warning
 from gazelab_ui.painting.colours import cell_colours
 from gazelab_ui.painting.dwell_map import DEPTH, DwellPages
 from gazelab_ui.painting.figure import MARGIN, Paragraph, figure_font, printable, write_figure
 from gazelab_ui.painting.legend import Legend, paint_cell
+from gazelab_ui.painting.writing_systems import characters_without_a_font, runs_right_to_left
+
+log = logging.getLogger(__name__)
 
 _PAGE_WIDTH = 672  # 7 inches, the full text width of most journals
 _PAIR_WIDTH = 960
+_RIGHT_TO_LEFT_MARK = "\u200f"
 
 
 class _ColouredWords:
@@ -38,6 +44,10 @@ class _ColouredWords:
             self.boxes.append(QRectF(x, y, box_width, height))
             x += box_width + 2
         self.bottom = y + height
+        if runs_right_to_left(" ".join(heatmap.words)):
+            self.boxes = [box.translated(width - box.right() - box.left(), 0) for box in self.boxes]
+            # The marks keep a word's punctuation on its own side, in whatever program opens the figure.
+            self._labels = [f"{_RIGHT_TO_LEFT_MARK}{label}{_RIGHT_TO_LEFT_MARK}" for label in self._labels]
 
     def paint(self, painter: QPainter) -> None:
         painter.setFont(self._font)
@@ -84,4 +94,7 @@ class HeatmapFigure:
 def write_heatmap(heatmaps: Heatmap | tuple[Heatmap, ...], path: Path) -> None:
     """PNG, SVG or PDF, by the extension."""
     heatmaps = (heatmaps,) if isinstance(heatmaps, Heatmap) else heatmaps
+    text = "".join(word for heatmap in heatmaps for word in heatmap.words)
+    if warning := unpainted_warning(characters_without_a_font(text, figure_font(16, serif=True))):
+        log.warning("%s: %s", path.name, warning)
     write_figure(HeatmapFigure(heatmaps, _PAGE_WIDTH if len(heatmaps) == 1 else _PAIR_WIDTH), path)
