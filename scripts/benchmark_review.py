@@ -25,7 +25,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog
 
 from gazelab_ui.qt import has_screen, start_qt
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import file_dialogs
 from gazelab_ui.shell.window import MainWindow
 
 READERS = 8
@@ -104,7 +104,7 @@ def visit(window: MainWindow, page: str) -> Any:
 
 def opening(window: MainWindow, folder: Path) -> Iterator[Figure]:
     """The first time in a process, so the libraries that each screen loads are counted."""
-    study_ms = timed(lambda: (window.workspace.open(folder), settle(window)))
+    study_ms = timed(partial(window.workspace.open, folder)) + timed(partial(settle, window))
     yield Figure("opening the study", [study_ms], OPENING_MS)
     heatmap_ms = study_ms + timed(partial(visit, window, "Heatmaps"))
     yield Figure("opening it, and on to a painted heatmap", [heatmap_ms], OPENING_MS)
@@ -148,7 +148,7 @@ def other_changes(window: MainWindow) -> Iterator[Figure]:
 
 def export(window: MainWindow, name: str, click: Callable[[], object], path: Path) -> Figure:
     start = time.perf_counter()
-    with patch.object(controls, "choose_output", return_value=path):
+    with patch.multiple(file_dialogs, choose_output=lambda *_: path, choose_output_folder=lambda *_: path):
         stall_ms = max(timed(click), settle(window))
     if not path.exists():
         sys.exit(f"{name} was not written.")

@@ -35,13 +35,14 @@ class CleaningSettings(Checked):
     max_data_loss: float = setting(
         0.3,
         "Most data loss",
-        "A trial that lost a larger share of its samples (0 to 1) gives missing values.",
+        "A trial that lost a larger share of its samples gives missing values.",
         range=(0, 1),
+        kind="share",
     )
     blinks: str = setting(
         "keep",
-        "Discard next to a blink",
-        "Keep every fixation, or discard the one before each blink, the one after it, or both.",
+        "Fixations next to a blink",
+        "Keep them all, or discard the one before each blink, the one after it, or both.",
         choices=BLINK_RULES,
     )
     merge_fixations: bool = setting(False, "Merge short fixations", "Stages 1 to 3 of the four-stage cleaning.")

@@ -1,7 +1,7 @@
 """How a setting is declared and checked.
 
 A field's metadata describes it for a form: `label`, `help`, and where they apply `choices`, `range` (lowest, highest),
-and `kind` ("colour", "font" or "multiline").
+and `kind` ("colour", "font", "multiline", or "share" for a number that a form shows as a percentage).
 """
 
 import re

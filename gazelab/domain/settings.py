@@ -24,8 +24,12 @@ class DisplaySettings(Checked):
         23.0, "Size (pt)", "At 96 dpi, whatever the system's scaling: 23 pt is 31 pixels.", range=(6, 96)
     )
     line_spacing: float = setting(2.0, "Line spacing", "In font sizes: 2 is double-spaced.", range=(1, 5))
-    margin_x: float = setting(0.08, "Side margins", "Each as a share of the screen's width.", range=(0, 0.4))
-    margin_y: float = setting(0.06, "Top and bottom margins", "Each as a share of its height.", range=(0, 0.4))
+    margin_x: float = setting(
+        0.08, "Side margins", "Each as a share of the screen's width.", range=(0, 0.4), kind="share"
+    )
+    margin_y: float = setting(
+        0.06, "Top and bottom margins", "Each as a share of its height.", range=(0, 0.4), kind="share"
+    )
     text_colour: str = setting("#000000", "Text colour", kind="colour")
     background_colour: str = setting("#f0f0f0", "Background colour", kind="colour")
 
@@ -56,7 +60,9 @@ class TrackerSettings(Checked):
     max_mean_error_deg: float = setting(0.5, "Mean error limit (°)", "Validation passes below it.", range=(0.01, 10))
     max_worst_error_deg: float = setting(1.0, "Worst error limit (°)", "Validation passes below it.", range=(0.01, 10))
     max_drift_deg: float = setting(1.0, "Drift limit (°)", "The drift check passes below it.", range=(0.01, 10))
-    warn_data_loss: float = setting(0.1, "Track loss warning", "The share of a trial's samples.", range=(0, 1))
+    warn_data_loss: float = setting(
+        0.1, "Track loss warning", "The share of a trial's samples.", range=(0, 1), kind="share"
+    )
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ class Table:
     path: Path
     cells: pd.DataFrame  # all text; wanted columns go by their Column.name, others by their own header
     lines: NDArray[np.int64]  # where each row starts in the file
+    sheets: tuple[str, ...] = ()  # of a workbook: the one that was read, and then the others that hold anything
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -127,11 +128,12 @@ class _Header:
     cells: list[str]  # as in the file
     names: list[str]
     shortest_row: int  # in cells
+    sheets: tuple[str, ...]
 
 
-def read_table(path: Path, columns: Sequence[Column] = ()) -> Table:
-    """Read the table under the first row that names every required column."""
-    return _build(path, *_find_table(path, columns))
+def read_table(path: Path, columns: Sequence[Column] = (), sheet: str = "") -> Table:
+    """Read the table under the first row that names every required column, on the given sheet or any."""
+    return _build(path, *_find_table(path, columns, sheet))
 
 
 def read_table_parts(path: Path, columns: Sequence[Column], rows: int) -> Iterator[Table]:
@@ -142,7 +144,7 @@ def read_table_parts(path: Path, columns: Sequence[Column], rows: int) -> Iterat
         yield part
 
 
-def _find_table(path: Path, columns: Sequence[Column]) -> tuple[_Header, Iterator[Row]]:
+def _find_table(path: Path, columns: Sequence[Column], sheet: str = "") -> tuple[_Header, Iterator[Row]]:
     """The header, and the rows under it that are neither empty nor the header again."""
     candidates = [
         (_likeness(columns, reading.head[index:]), reading, index)
@@ -152,6 +154,12 @@ def _find_table(path: Path, columns: Sequence[Column]) -> tuple[_Header, Iterato
     ]
     if not candidates:
         raise file_error(path, "the file is empty.")
+    sheets = list(dict.fromkeys(reading.sheet for _, reading, _ in candidates if reading.sheet))
+    if sheet and sheet not in sheets:
+        raise file_error(
+            path, f"there is no sheet {sheet} with anything on it. Its sheets are: {', '.join(sheets) or 'none'}."
+        )
+    candidates = [candidate for candidate in candidates if sheet in ("", candidate[1].sheet)]
     best, reading, index = max(candidates, key=lambda candidate: candidate[0])
     names = _name_columns(path, reading.head[index], columns)
     alike = {other.sheet for (required, _), other, _ in candidates if required == best[0]} - {reading.sheet}
@@ -159,7 +167,8 @@ def _find_table(path: Path, columns: Sequence[Column]) -> tuple[_Header, Iterato
         log.warning("%s: only the sheet %s is read, and not %s.", path, reading.sheet, ", ".join(sorted(alike)))
     # A workbook leaves out a row's empty last cells, but in text a short row means a cut or a stray line break.
     needed = [] if reading.sheet else [column.name for column in columns if column.required]
-    header = _Header(reading.head[index][1], names, max((names.index(name) + 1 for name in needed), default=0))
+    shortest = max((names.index(name) + 1 for name in needed), default=0)
+    header = _Header(reading.head[index][1], names, shortest, tuple(sorted(sheets, key=reading.sheet.__ne__)))
     body = chain(reading.head[index + 1 :], reading.rest)
     return header, ((line, cells) for line, cells in body if cells != header.cells and any(map(str.strip, cells)))
 
@@ -257,4 +266,4 @@ def _build(path: Path, header: _Header, rows: Iterable[Row]) -> Table:
         for name, cell in zip(names, header.cells, strict=True)
         if not cell.strip() and not any(map(str.strip, frame[name]))
     ]
-    return Table(path, frame.drop(columns=unused), np.array(lines, np.int64))
+    return Table(path, frame.drop(columns=unused), np.array(lines, np.int64), header.sheets)

@@ -1,34 +1,49 @@
 """Bring essays into a study, from a table or from a folder of text files."""
 
 import logging
+import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
+from itertools import count
 from math import ceil, floor
 from pathlib import Path
 
 from gazelab.domain.errors import GazelabError, file_error, listing, require
-from gazelab.domain.essay import Essay, Prompt, Scale
+from gazelab.domain.essay import Essay, Prompt, Scale, could_be_a_name
 from gazelab.domain.study import Study
 from gazelab.formats.essay_folder import read_essay_folder
-from gazelab.formats.essays import ID, TEXT, ColumnMapping, essays_of, infer_scale, read_essays
+from gazelab.formats.essays import ID, TEXT, ColumnMapping, essays_of, infer_scale
 from gazelab.formats.tables import Column, Table, header_key, read_table
 
 log = logging.getLogger(__name__)
 
 _PROVISIONAL_ENDS = (1.0, 6.0)
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u4e00-\u9fff]{20}")  # Thai, Lao, Japanese and Chinese
 
 
-def load_essays(path: Path, mapping: ColumnMapping, scales: Mapping[str, Scale]) -> list[Essay]:
-    return read_essay_folder(path) if path.is_dir() else read_essays(path, mapping, scales)
+def load_essays(path: Path, mapping: ColumnMapping, scales: Mapping[str, Scale], sheet: str = "") -> list[Essay]:
+    if path.is_dir():
+        return read_essay_folder(path)
+    return essays_of(read_table(path, mapping.columns(), sheet), mapping, scales)
 
 
-def preview_table(path: Path) -> Table:
+def under_prompt(essays: Sequence[Essay], name: str) -> list[Essay]:
+    """Name the prompt of a file or a folder that holds one prompt's essays."""
+    require(bool(name.strip()), "Give the prompt a name.")
+    require(
+        len({essay.prompt_id for essay in essays}) <= 1, "These essays are of several prompts, which keep their names."
+    )
+    return [replace(essay, prompt_id=name.strip()) for essay in essays]
+
+
+def preview_table(path: Path, sheet: str = "") -> Table:
     """Every column under its own header, for the user to map."""
-    table = read_table(path)
+    table = read_table(path, sheet=sheet)
     if _named(table, TEXT):
         return table
     try:  # the essays may be on another sheet, or below a wider table
-        return read_table(path, [TEXT])
+        return read_table(path, [TEXT], sheet)
     except GazelabError:
         return table
 
@@ -45,15 +60,25 @@ def _named(table: Table, column: Column) -> str | None:
     return next((headers[key] for key in map(header_key, (column.name, *column.synonyms)) if key in headers), None)
 
 
-def mapped_essays(table: Table, mapping: ColumnMapping) -> list[Essay]:
-    """The essays under exactly the columns that `mapping` names. With no id column, they are numbered from 1."""
+def mapped_essays(table: Table, mapping: ColumnMapping, known: Sequence[Essay] = ()) -> list[Essay]:
+    """The essays under exactly the columns that `mapping` names. With no id column, they are numbered."""
     names = [name for name in astuple(mapping) if name]
     require(bool(mapping.text), "Choose the column that holds the essays' text.")
     require(len(set(names)) == len(names), "One column is chosen for two things.")
     cells = table.cells[names]
     if not mapping.id:
-        cells = cells.assign(**{ID.name: [str(row + 1) for row in range(len(table))]})
+        cells = cells.assign(**{ID.name: _numbered(table.text(mapping.text or ""), known)})
     return essays_of(replace(table, cells=cells), mapping)
+
+
+def _numbered(texts: Sequence[str], known: Sequence[Essay]) -> list[str]:
+    """A text that the study has keeps its id, and each other gets the lowest number that is free."""
+    ids_of: dict[str, list[str]] = defaultdict(list)
+    for essay in reversed(known):
+        ids_of[essay.text].append(essay.id)
+    taken = {essay.id for essay in known}
+    free = (id for id in map(str, count(1)) if id not in taken)
+    return [ids_of[text].pop() if text and ids_of[text] else next(free) for text in texts]
 
 
 def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Mapping[str, Scale]) -> Study:
@@ -74,6 +99,11 @@ def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Map
         log.warning("%s: %d of its essays are in the study already%s.", source.name, len(again), gain)
     if empty := [essay.id for essay in new if not essay.words]:
         log.warning("%s: these essays are empty and will not be shown: %s.", source.name, listing(empty, 10))
+    if unspaced := [essay.id for essay in new if _UNSPACED.search(essay.text)]:
+        cause = "gaze is measured on what lies between spaces, and these essays have none between their words"
+        log.warning("%s: %s: %s. Put spaces in.", source.name, cause, listing(unspaced))
+    if names := [essay.id for essay in new if could_be_a_name(essay.id)]:
+        log.warning("%s: essay ids go into every export, and these could be names: %s.", source.name, listing(names, 3))
     study = replace(study, pool=(*study.pool, *new))
     for id in dict.fromkeys(essay.prompt_id for essay in essays if essay.id in scored or essay.id not in known):
         prompt = study.prompts.get(id) or Prompt(id, scales.get(id) or _scale(study.essays_of(id), id, source))

@@ -15,7 +15,7 @@ from gazelab.formats.essays import ColumnMapping, of_prompts, read_prompt_texts,
 from gazelab.store.frozen import check_change
 from gazelab.store.session import read_sessions
 from gazelab.store.study import open_study, save_study
-from gazelab.workflows.essay_import import add_to_pool, load_essays
+from gazelab.workflows.essay_import import add_to_pool, load_essays, under_prompt
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +31,8 @@ def new_study(
     scales: Path | None = None,
     mapping: ColumnMapping | None = None,
     texts: Mapping[str, Path | None] | None = None,
+    sheet: str = "",
+    prompt_name: str = "",
 ) -> Study:
     """Make a study, with `select` essays a prompt chosen as in the paper, or all of them.
 
@@ -39,7 +41,16 @@ def new_study(
     check_folder(folder)
     study = Study(folder, {}, ())
     if essays:
-        study = import_essays(study, essays, prompts=prompts, select=select, scales=scales, mapping=mapping)
+        study = import_essays(
+            study,
+            essays,
+            prompts=prompts,
+            select=select,
+            scales=scales,
+            mapping=mapping,
+            sheet=sheet,
+            prompt_name=prompt_name,
+        )
         if not study.essays:
             limit = f"has from 1 to {MAX_WORDS - 1} words" if select else "has any words"
             raise file_error(essays, f"none of its essays {limit}.")
@@ -73,9 +84,15 @@ def import_essays(
     select: int | None = None,
     scales: Path | None = None,
     mapping: ColumnMapping | None = None,
+    sheet: str = "",
+    prompt_name: str = "",
 ) -> Study:
     given = read_scales(scales) if scales else {}
-    essays = of_prompts(load_essays(path, mapping or ColumnMapping(), given), prompts, path)
+    # A scale is known by the prompt's new name, and is checked when the essays are added.
+    essays = of_prompts(
+        load_essays(path, mapping or ColumnMapping(), {} if prompt_name else given, sheet), prompts, path
+    )
+    essays = under_prompt(essays, prompt_name) if prompt_name else essays
     return add_essays(study, essays, path, select, given)
 
 

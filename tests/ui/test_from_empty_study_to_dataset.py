@@ -53,7 +53,7 @@ def design(qtbot, window, folder):
     study = window.screens["Study"]
     open_tab(qtbot, study, "Prompts")
     type_into(study.prompts.maximum, "3")
-    click(window, "Save the scale")
+    assert window.workspace.study.prompts["1"].scale.maximum == 3
     open_tab(qtbot, study, "Placeholders")
     type_into(study.placeholders.words, "Dr Estes")
 

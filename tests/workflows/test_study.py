@@ -1,7 +1,8 @@
+import pandas as pd
 import pytest
 
 from gazelab.domain.errors import GazelabError
-from gazelab.domain.essay import Scale
+from gazelab.domain.essay import Scale, could_be_a_name
 from gazelab.store import study as store
 from gazelab.store.study import open_study
 from gazelab.workflows.study import edit_study
@@ -152,3 +153,33 @@ def test_an_unread_prompt_can_be_deleted_after_a_real_trial_but_not_come_back_on
     assert list(open_study(folder).prompts) == ["1"]
     (tmp_path / "more.csv").write_text("id,prompt,text,score\nx,2,One,1\ny,2,Two,5\n")
     assert "prompt 2 had the scale" in gazelab("study", "add", folder, "--essays", "more.csv", status=2).stderr
+
+
+def test_a_sheet_and_a_prompts_name_can_be_given(gazelab, folder, tmp_path):
+    with pd.ExcelWriter(tmp_path / "class.xlsx") as book:
+        for sheet, ids in (("Sea", ["s1", "s2"]), ("Hill", ["h1", "h2"])):
+            pd.DataFrame({"id": ids, "text": "Words.", "score": [1, 2]}).to_excel(book, sheet_name=sheet, index=False)
+    add = ("study", "add", folder, "--essays", "class.xlsx", "--sheet")
+    assert "Its sheets are: Sea, Hill." in gazelab(*add, "Dale", status=2).stderr
+    gazelab(*add, "Hill", "--prompt-name", "2")
+    assert [essay.id for essay in open_study(folder).essays_of("2")] == ["h1", "h2"]
+
+
+def test_ids_that_could_be_names_and_text_without_spaces_are_warned_of(gazelab, tmp_path):
+    (tmp_path / "texts").mkdir()
+    for name, text in (("Anna Meier", "Rain fell."), ("7", "学生们应该每天阅读因为阅读可以帮助他们了解世界。")):
+        (tmp_path / f"texts/{name}.txt").write_text(text, encoding="utf-8")
+    said = gazelab("new", "study", "--essays", "texts").stderr
+    assert "could be names: Anna Meier." in said
+    assert "none between their words: 7." in said
+
+
+@pytest.mark.parametrize(
+    ("id", "name"),
+    [
+        *((id, True) for id in ("Anna", "meier_anna_7b", "Zoë 2", "okafor")),
+        *((id, False) for id in ("5981", "a", "essay_12", "Essay 12", "ID007", "GER-0042", "0000D23A521A", "efa1bcd2")),
+    ],
+)
+def test_which_essay_ids_could_be_names(id, name):
+    assert could_be_a_name(id) == name

@@ -145,7 +145,7 @@ def test_the_record_screen_asks_for_a_tracker_the_monitors_size_and_consent(reco
     record_screen.tracker.setCurrentText("EyeLink 1000")
     assert "millimetres" in record_screen.state.text()
     for size in record_screen.sizes.values():
-        size.setValue(500)
+        size.show_value(500)
     assert "consent" in record_screen.state.text()
     assert not record_screen.start.isEnabled()
     assert "°" in record_screen.display.text()
@@ -160,7 +160,7 @@ def test_the_record_screen_stores_the_profile_and_offers_to_resume(record_screen
     record_screen.profile.first_language.setText("Marathi")
     record_screen.profile.fields["age"].setText("34")
     record_screen.profile.consent.click()
-    record_screen.sizes["distance_mm"].setValue(600)
+    record_screen.sizes["distance_mm"].show_value(600)
     record_screen.start.click()
     assert "1 of 2" in record_screen.result.text()
     assert record_screen.start.text() == "Resume session"

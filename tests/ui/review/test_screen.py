@@ -9,7 +9,7 @@ from gazelab.formats.dataset import read_dataset
 from gazelab_ui.review.heatmap_page import SaveAllDialog
 from gazelab_ui.review.reader_picker import TickReaders
 from gazelab_ui.review.screen import ReviewScreen
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import file_dialogs
 from gazelab_ui.shell.workspace import Workspace
 from tests.studies.two_readers import AWKWARD, Trial, add_reader, exclude, two_reader_study
 
@@ -146,7 +146,7 @@ def test_the_readers_page_draws_the_chosen_readers_bin_edges(screen):
 
 
 def test_each_table_of_the_readers_page_is_saved_from_its_menu(screen, tmp_path, monkeypatch):
-    monkeypatch.setattr(controls, "choose_output", lambda parent, title, name, kinds: tmp_path / name)
+    monkeypatch.setattr(file_dialogs, "choose_output", lambda parent, title, name, kinds: tmp_path / name)
     turn_to(screen, "Readers")
     for action in screen.readers.save.menu().actions():
         action.trigger()
@@ -162,7 +162,7 @@ def test_the_quality_page_leads_to_a_trial(screen, settle):
 
 
 def test_a_subset_is_exported(screen, settle, tmp_path, monkeypatch):
-    monkeypatch.setattr(controls, "choose_output", lambda *_: tmp_path / "d.tsv")
+    monkeypatch.setattr(file_dialogs, "choose_output", lambda *_: tmp_path / "d.tsv")
     turn_to(screen, "Export")
     screen.export.readers.setCurrentText("R02 (Hindi)")
     screen.export.dataset.click()
@@ -172,11 +172,12 @@ def test_a_subset_is_exported(screen, settle, tmp_path, monkeypatch):
 
 
 def test_every_feature_of_every_essay_is_saved(screen, settle, tmp_path, monkeypatch):
-    monkeypatch.setattr(controls, "choose_output", lambda *_: tmp_path / "maps")
+    (tmp_path / "maps/heatmaps").mkdir(parents=True)
+    monkeypatch.setattr(file_dialogs, "choose_folder", lambda *_: tmp_path / "maps")
     screen.heatmaps.save_all.click()
     dialog = screen.findChild(SaveAllDialog)
     dialog.format.setCurrentText("PDF")
     dialog.every_feature.click()
     dialog.save.click()
     settle()
-    assert len(list((tmp_path / "maps").glob("*.pdf"))) == 10
+    assert len(list((tmp_path / "maps/heatmaps-2").glob("*.pdf"))) == 10

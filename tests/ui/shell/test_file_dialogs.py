@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from gazelab_ui.shell.controls import TABLES, choose_output
+from gazelab_ui.shell.file_dialogs import TABLES, choose_output
 from tests.studies.five_essays import five_essay_study
 from tests.ui.driving import answer_next_dialog
 

@@ -1,6 +1,7 @@
 import shutil
 from dataclasses import fields, replace
 
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog
@@ -124,11 +125,76 @@ def test_a_rubric_that_is_still_being_typed_is_saved_on_closing(window, folder):
 def test_a_scale_takes_half_points_but_must_hold_the_gold_scores(window, folder):
     prompts = page(window, "Prompts")
     type_into(prompts.step, "0.5")
-    click(prompts, "Save the scale")
     type_into(prompts.maximum, "2")
-    click(prompts, "Save the scale")
-    assert "essay c scores 3" in window.errors.waiting[0]
-    assert (open_study(folder).prompts["1"].scale, prompts.maximum.value()) == (Scale(1, 3, 0.5), 3)
+    page(window, "Essays")
+    type_into(page(window, "Prompts").texts["rubric"], "Be fair", then=Qt.Key.Key_Tab)
+    assert "Not saved: Prompt 1 cannot run from 1 to 2 in steps of 0.5: essay c scores 3" in prompts.unsaved.text()
+    assert open_study(folder).prompts["1"].scale == Scale(1, 3, 0.5)
+    type_into(prompts.maximum, "6", then=Qt.Key.Key_Tab)
+    assert (open_study(folder).prompts["1"].scale, prompts.unsaved.text()) == (Scale(1, 6, 0.5), "")
+    shortcut(window.focusWidget(), Qt.Key.Key_Z)
+    assert prompts.maximum.value() == 3
+
+
+@pytest.mark.parametrize(
+    ("section", "name", "typed", "saved"),
+    [
+        ("cleaning", "max_data_loss", "15", 0.15),
+        ("cleaning", "max_data_loss", "7,5%", 0.075),
+        ("tracker", "max_mean_error_deg", "0,75", 0.75),
+        ("tracker", "pacing_ms", " 1500", 1500),
+    ],
+)
+def test_a_setting_is_saved_as_it_was_typed(window, folder, section, name, typed, saved):
+    type_into(page(window, "Settings").forms[section].editors[name], typed)
+    assert getattr(getattr(open_study(folder).settings, section), name) == saved
+
+
+@pytest.mark.parametrize(
+    ("section", "name", "typed", "cause"),
+    [
+        ("cleaning", "max_data_loss", "130", "a number from 0 % to 100 %, and not “130”"),
+        ("cleaning", "long_ms", "1,200", "a number from 0, and not “1,200”"),
+        ("tracker", "pacing_ms", "800.5", "a whole number from 200 to 5000"),
+        ("display", "font_size_pt", "", "a number from 6 to 96"),
+    ],
+)
+def test_a_number_that_cannot_be_taken_is_refused_and_never_changed(window, folder, section, name, typed, cause):
+    before, field = open_study(folder), page(window, "Settings").forms[section].editors[name]
+    shown_before = field.text()
+    type_into(field, typed or " ")
+    assert cause in window.errors.waiting[0]
+    assert (open_study(folder), field.text()) == (before, shown_before)
+
+
+def test_ctrl_z_takes_back_a_replacement_from_within_its_field_and_says_so(window, folder):
+    words = page(window, "Placeholders").words
+    type_into(words, "oops")
+    shortcut(words, Qt.Key.Key_Z)
+    assert (open_study(folder).essay("a").edited_text, words.text()) == ("", "")
+    assert window.statusBar().currentMessage() == "Undone: Replace @CAPS1."
+
+
+def test_a_workbook_with_a_sheet_for_each_prompt_and_no_ids_is_imported_sheet_by_sheet(qtbot, window, folder, tmp_path):
+    with pd.ExcelWriter(tmp_path / "class.xlsx") as book:
+        for sheet, texts in (("Sea", ["Waves roll.", "Gulls cry."]), ("Hill", ["Sheep graze.", "Wind blows."])):
+            pd.DataFrame({"text": texts, "Final": [1, 2]}).to_excel(book, sheet_name=sheet, index=False)
+    for sheet, score in (("Sea", "None: unscored"), ("Hill", "Final"), ("Sea", "Final")):
+        drop(window, tmp_path / "class.xlsx")
+        settle(qtbot, window)
+        dialog = shown(window, EssayImportDialog)
+        dialog.sheet.setCurrentText(sheet)
+        dialog.columns["score"].setCurrentText(score)
+        type_into(dialog.prompt_name, sheet, then=Qt.Key.Key_Tab)
+        click(dialog, "Import")
+        settle(qtbot, window)
+    added = [(essay.id, essay.prompt_id, essay.text[:5], essay.score) for essay in open_study(folder).essays[3:]]
+    assert added == [
+        ("1", "Sea", "Waves", 1),
+        ("2", "Sea", "Gulls", 2),
+        ("3", "Hill", "Sheep", 1),
+        ("4", "Hill", "Wind ", 2),
+    ]
 
 
 def test_every_setting_has_a_field_and_a_refused_value_is_put_back(window, folder):

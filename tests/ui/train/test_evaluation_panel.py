@@ -1,6 +1,6 @@
 from gazelab.formats.table_writer import write_table
 from gazelab.workflows.corpus import CorpusFiles
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import file_dialogs
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.evaluation_panel import EvaluationPanel
 from tests.made_essays import essay_table, made_essays
@@ -9,7 +9,7 @@ from tests.ui.driving import click
 
 def test_evaluate_shows_the_report_with_the_subgroups_that_were_typed(qtbot, tmp_path, monkeypatch):
     write_table(essay_table(made_essays(20)).assign(school=["North", "South"] * 10), tmp_path / "essays.csv")
-    monkeypatch.setattr(controls, "choose_folder", lambda *_: tmp_path / "out")
+    monkeypatch.setattr(file_dialogs, "choose_folder", lambda *_: tmp_path / "out")
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     workspace = Workspace()
     panel = EvaluationPanel(workspace, lambda: (CorpusFiles(tmp_path / "essays.csv"), "kernel"))

@@ -1,7 +1,7 @@
 import pandas as pd
 from PySide6.QtCore import Qt
 
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import file_dialogs
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.screen import TrainScreen
 from tests.made_up_essays import essays_of, hide_package, training_data, write_essays
@@ -39,7 +39,7 @@ def test_a_new_prompt_is_ranked_on_a_curve_explained_and_saved(qtbot, gazelab, t
     assert "sport-0-4" in page.summary.text()
     assert page.effects.frame["Effect"].sum() > 0
 
-    monkeypatch.setattr(controls, "choose_output", lambda *_: tmp_path / "ranks.csv")
+    monkeypatch.setattr(file_dialogs, "choose_output", lambda *_: tmp_path / "ranks.csv")
     qtbot.mouseClick(page.save, Qt.MouseButton.LeftButton)
     finish()
     assert sorted(pd.read_csv(tmp_path / "ranks.csv")["score"]) == [1] * 5 + [2] * 5

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from gazelab.formats.essays import read_essays
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import file_dialogs
 from tests.ui.driving import click, open_window, settle
 
 
@@ -43,8 +43,8 @@ def test_a_user_trains_stops_resumes_and_scores(qtbot, sample, tmp_path, monkeyp
     settle(qtbot, window)
     assert np.isclose(scoring.essay.heatmaps.heatmaps[0].values[[0, -1]].sum(), 100)
 
-    monkeypatch.setattr(controls, "choose_file", lambda *_: sample / "essays.tsv")
-    monkeypatch.setattr(controls, "choose_output", lambda *_: tmp_path / "scores.csv")
+    monkeypatch.setattr(file_dialogs, "choose_file", lambda *_: sample / "essays.tsv")
+    monkeypatch.setattr(file_dialogs, "choose_output", lambda *_: tmp_path / "scores.csv")
     scoring.essay.view.setCurrentText("Predicted gaze: skip")
     click(scoring, "Import essays…")
     settle(qtbot, window)

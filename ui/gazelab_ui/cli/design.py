@@ -19,6 +19,8 @@ commands = typer.Typer(help="Show or change a study's essays, prompts, readers a
 Essays = Annotated[Path, typer.Option(help="A table of essays, or a folder of .txt files.")]
 Select = Annotated[int | None, typer.Option(min=1, help="Essays a prompt, chosen as in the paper.")]
 ScoreColumn = Annotated[str | None, typer.Option(help="The column of gold scores, if it has an unusual name.")]
+Sheet = Annotated[str, typer.Option(help="The workbook's sheet. Otherwise the first that has the columns.")]
+PromptName = Annotated[str, typer.Option(help="What to call the prompt, if the essays are all of one.")]
 Ids = Annotated[str | None, typer.Option(help="Essay ids, such as 101,102.")]
 TextFile = Annotated[Path | None, typer.Option(help="A text file.")]
 
@@ -67,13 +69,24 @@ def add(
     prompt_column: PromptColumn = None,
     text_column: TextColumn = None,
     score_column: ScoreColumn = None,
+    sheet: Sheet = "",
+    prompt_name: PromptName = "",
 ) -> None:
     """Import more essays."""
     from gazelab.formats.essays import ColumnMapping
     from gazelab.workflows.study import edit_study, import_essays
 
     mapping = ColumnMapping(id_column, prompt_column, text_column, score_column)
-    edit = partial(import_essays, path=essays, prompts=listed(prompts), select=select, scales=scales, mapping=mapping)
+    edit = partial(
+        import_essays,
+        path=essays,
+        prompts=listed(prompts),
+        select=select,
+        scales=scales,
+        mapping=mapping,
+        sheet=sheet,
+        prompt_name=prompt_name,
+    )
     print_choice(edit_study(study, edit))
 
 

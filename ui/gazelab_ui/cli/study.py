@@ -8,7 +8,7 @@ import typer
 
 from gazelab.domain.errors import GazelabError, counted
 from gazelab_ui.cli import design
-from gazelab_ui.cli.design import Essays, ScoreColumn, Select, print_choice
+from gazelab_ui.cli.design import Essays, PromptName, ScoreColumn, Select, Sheet, print_choice
 from gazelab_ui.cli.terminal import IdColumn, PromptColumn, Prompts, Scales, TextColumn, listed, progress_bar
 
 commands = typer.Typer()
@@ -31,6 +31,8 @@ def new(
     prompt_column: PromptColumn = None,
     text_column: TextColumn = None,
     score_column: ScoreColumn = None,
+    sheet: Sheet = "",
+    prompt_name: PromptName = "",
 ) -> None:
     """Make a study from an essay file."""
     from gazelab.formats.essays import ColumnMapping
@@ -44,6 +46,8 @@ def new(
         scales=scales,
         mapping=ColumnMapping(id_column, prompt_column, text_column, score_column),
         texts={"question": questions, "rubric": rubrics, "article": articles},
+        sheet=sheet,
+        prompt_name=prompt_name,
     )
     print(f"Made {study} with {counted(len(made.essays), 'essay')} to read.")
     print_choice(made)

@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from gazelab.domain.errors import GazelabError
 from gazelab.domain.reader import Profile
@@ -32,11 +32,13 @@ from gazelab_ui.shell.controls import (
     hint,
     label,
     lay_out,
+    named,
     primary_button,
     row,
     scrolling,
 )
 from gazelab_ui.shell.frame_view import FrameView
+from gazelab_ui.shell.number_field import NumberField
 from gazelab_ui.shell.workspace import Workspace
 
 _TRACKERS = {
@@ -59,7 +61,8 @@ class RecordScreen(QWidget):
         self.tracker.addItems(list(_TRACKERS))
         self.monitor = QComboBox()
         self.sizes = {
-            own.name: QDoubleSpinBox(decimals=0, maximum=5000, suffix=" mm") for own in fields(MonitorSettings)
+            own.name: named(NumberField(0, own.metadata["range"][1], unit="mm"), own.metadata["label"])
+            for own in fields(MonitorSettings)
         }
         self.profile = ProfileForm(workspace.study.settings.session if workspace.study else SessionSettings())
         self.display, self.state, self.result = hint(), label(), Banner("good")
@@ -71,8 +74,10 @@ class RecordScreen(QWidget):
         for box in (self.tracker, self.monitor):
             box.currentIndexChanged.connect(self._show_state)
         for size in self.sizes.values():
-            size.setSpecialValueText("not measured")
-            size.valueChanged.connect(self._show_state)
+            size.setPlaceholderText("in millimetres")
+            size.setFixedWidth(140)
+            size.textChanged.connect(self._show_state)
+            size.refused.connect(workspace.failed)
         workspace.watch(self, self._refresh)
 
     def _lay_out(self) -> None:
@@ -108,14 +113,14 @@ class RecordScreen(QWidget):
         self.monitor.addItems([f"{n}: {own.width_px} × {own.height_px}" for n, own in enumerate(screens, 1)])
         self.monitor.setCurrentIndex(chosen if 0 <= chosen < len(screens) else len(screens) - 1)
         for name, value in asdict(study.settings.monitor).items():
-            self.sizes[name].setValue(value)
+            self.sizes[name].show_value(value or None)
         self._recall_reader()
 
     def _session(self) -> Session | None:
         return next((own for own in self._sessions if own.reader_id == self.reader.text().strip()), None)
 
     def _measurements(self) -> MonitorSettings:
-        return MonitorSettings(**{name: size.value() for name, size in self.sizes.items()})
+        return MonitorSettings(**{name: size.value() or 0.0 for name, size in self.sizes.items()})
 
     def _recall_reader(self) -> None:
         session = self._session()

@@ -13,7 +13,7 @@ from gazelab.workflows.dataset import export_dataset
 from gazelab_ui.review.binned_page import BinnedData, BinnedPage
 from gazelab_ui.review.reader_picker import ReaderPicker
 from gazelab_ui.review.report_dialog import ReportDialog
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import STRETCH, Banner, button, card, heading, hint, label, lay_out, primary_button, row
 from gazelab_ui.shell.jobs import Work
 from gazelab_ui.shell.workspace import Workspace
@@ -72,12 +72,12 @@ class ExportPage(BinnedPage):
         self.done.say("")
 
     def _export_dataset(self) -> None:
-        if path := controls.choose_output(self, "Export the dataset", "dataset.tsv", controls.TABLES):
+        if path := file_dialogs.choose_output(self, "Export the dataset", "dataset.tsv", file_dialogs.TABLES):
             export = partial(export_dataset, include_reread=self.binned.include_reread)
             self._export(export, path, lambda files: f"Saved in {path.parent}: {', '.join(f.name for f in files)}.")
 
     def _export_bids(self) -> None:
-        if folder := controls.choose_output(self, "Name a new folder for the BIDS data", "bids"):
+        if folder := file_dialogs.choose_output_folder(self, "Where to put the BIDS data", "bids"):
             self._export(export_bids, folder, lambda trials: f"Saved {trials} trials in {folder}.")
 
     def _export(self, export: Work, path: Path, outcome: Callable[[Any], str]) -> None:

@@ -35,12 +35,13 @@ def _offer(box: QComboBox, items: Sequence[str]) -> None:
 def _essay_combo(name: str) -> QComboBox:
     made = combo(name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    made.setMinimumContentsLength(23)
+    made.setMinimumContentsLength(25)
     return made
 
 
 def _described(essay: Essay) -> str:
-    return f"Essay {essay.id} · prompt {essay.prompt_id}" + ("" if essay.score is None else f" · score {essay.score:g}")
+    score = "" if essay.score is None else f" · score {essay.score:g}"
+    return f"Essay {essay.id}{score} · prompt {essay.prompt_id}"
 
 
 class HeatmapChoices(QWidget):

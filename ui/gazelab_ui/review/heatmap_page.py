@@ -20,7 +20,7 @@ from gazelab_ui.painting.heatmap_view import HeatmapView
 from gazelab_ui.qt import start_qt
 from gazelab_ui.review.binned_page import BinnedData, BinnedPage
 from gazelab_ui.review.heatmap_choices import HeatmapChoices, combo
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import Banner, button, column, dialog_buttons, form, hint, lay_out, primary_button
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.jobs import Work
@@ -71,6 +71,7 @@ class HeatmapPage(BinnedPage):
             heatmaps, problem = study_heatmaps(self.binned, essay, choice), ""
         except GazelabError as error:
             heatmaps, problem = (), str(error)
+            self.scores.clear()
         else:
             self._show_scores(essay, choice)
         self.view.show_heatmaps(*heatmaps)
@@ -92,7 +93,8 @@ class HeatmapPage(BinnedPage):
         cursor.beginEditBlock()
         for own, ids in readers.items():
             scale = self.binned.study.prompts[own.prompt_id].scale
-            cursor.insertText(f"Essay {own.id}: gold score {_score(own.score)}\n", bold)
+            gold = "no gold score" if own.score is None else f"gold score {own.score:g}"
+            cursor.insertText(f"Essay {own.id}: {gold}\n", bold)
             cursor.insertText(f"On a scale of {scale}\n", plain)
             for trial in self.binned.trials(own, ids):
                 note = f" (gaze left out: {trial.exclusion or trial.left_out})" if trial.left_out else ""
@@ -121,8 +123,8 @@ class HeatmapPage(BinnedPage):
 
     def _save(self) -> None:
         essay_id, choice = self.choices.chosen_essay.id, self.choices.choice
-        if path := controls.choose_output(
-            self, "Save the heatmap", f"{figure_name(essay_id, choice)}.png", controls.FIGURES
+        if path := file_dialogs.choose_output(
+            self, "Save the heatmap", f"{figure_name(essay_id, choice)}.png", file_dialogs.FIGURES
         ):
             # The figure is made again there: starting a process with this much data would block until it had loaded.
             self._in_own_process(
@@ -136,7 +138,7 @@ class HeatmapPage(BinnedPage):
         dialog.open()
 
     def _save_all(self, choices: Sequence[HeatmapChoice], format: FigureFormat) -> None:
-        if folder := controls.choose_output(self, "Name a new folder for the heatmaps", "heatmaps"):
+        if folder := file_dialogs.choose_output_folder(self, "Where to put the heatmaps", "heatmaps"):
             self._in_own_process(
                 "Saving heatmaps", partial(_save_every, self.binned.study.folder, folder, choices, format), folder
             )
@@ -147,7 +149,7 @@ class HeatmapPage(BinnedPage):
 
 
 def _score(score: float | None) -> str:
-    return "none" if score is None else f"{score:g}"
+    return "no score" if score is None else f"{score:g}"
 
 
 def _save_one(study: Path, essay_id: str, choice: HeatmapChoice, path: Path, progress: Progress) -> None:
@@ -166,6 +168,7 @@ class SaveAllDialog(QDialog):
     def __init__(self, choice: HeatmapChoice, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Save heatmaps of every essay")
+        self.setMinimumWidth(440)
         self._choice = choice
         self.format = combo("Format", [format.upper() for format in FigureFormat])
         self.every_feature = QCheckBox("All five features")

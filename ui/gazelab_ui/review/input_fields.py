@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QListWidgetItem
 from gazelab.domain.gaze import Eye, InputOptions
 from gazelab.workflows.inputs import is_recording
 from gazelab.workflows.inspect import messages_of
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import STRETCH, button, card, form, heading, hint
 from gazelab_ui.shell.workspace import Workspace
 
@@ -39,9 +39,9 @@ class InputFields(QObject):
         self.files.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.files.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.add = button("Add files…", lambda: self.add_paths(controls.choose_files(dialog, "Add files", _KINDS)))
+        self.add = button("Add files…", lambda: self.add_paths(file_dialogs.choose_files(dialog, "Add files", _KINDS)))
         self.remove = button("Remove", self._remove_selected)
-        self.areas = controls.PathPicker(controls.choose_file, "Interest areas", "The input's own")
+        self.areas = controls.PathPicker(file_dialogs.choose_file, "Interest areas", "The input's own")
         self.eye = QComboBox()
         self.eye.addItems(list(_EYES))
         self.start, self.end = _message_box("The start of the recording"), _message_box("The end of the recording")

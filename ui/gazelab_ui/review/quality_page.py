@@ -13,19 +13,8 @@ from gazelab.domain.study import Study
 from gazelab.formats.table_writer import write_table
 from gazelab.workflows.quality import Status, TrialQuality, quality_table, study_quality
 from gazelab_ui.review.no_trials import no_trials
-from gazelab_ui.shell.controls import (
-    STRETCH,
-    TABLES,
-    button,
-    choose_output,
-    heading,
-    hint,
-    label,
-    lay_out,
-    named,
-    row,
-    tooltip,
-)
+from gazelab_ui.shell.controls import STRETCH, button, heading, hint, label, lay_out, named, row, tooltip
+from gazelab_ui.shell.file_dialogs import TABLES, choose_output
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.theme import theme
 from gazelab_ui.shell.workspace import Workspace

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QListWidgetItem, 
 from gazelab.domain.sources import REAL, kind_of
 from gazelab.store.session import Session
 from gazelab.workflows.binned import reader_groups
-from gazelab_ui.shell.controls import dialog_buttons, hint, lay_out, primary_button
+from gazelab_ui.shell.controls import button, dialog_buttons, hint, lay_out, primary_button, row
 
 _TICK = "Choose readers…"
 
@@ -92,7 +92,14 @@ class TickReaders(QDialog):
         self.use.setEnabled(bool(ticked))
         self.list.itemChanged.connect(lambda: self.use.setEnabled(_can_pool(sessions, self.readers)))
         advice = hint("Tick at least one. Real, simulated and mouse gaze cannot be used together.")
-        lay_out(self, self.list, advice, dialog_buttons(self, self.use), grow=self.list)
+        every = row(button("All", lambda: self._tick(True), "link"), button("None", lambda: self._tick(False), "link"))
+        self.list.setSpacing(3)
+        lay_out(self, every, self.list, advice, dialog_buttons(self, self.use), grow=self.list)
+        self.resize(380, 420)
+
+    def _tick(self, ticked: bool) -> None:
+        for item in map(self.list.item, range(self.list.count())):
+            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
 
     @property
     def readers(self) -> tuple[str, ...]:

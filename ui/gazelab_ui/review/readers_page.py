@@ -14,7 +14,7 @@ from gazelab_ui.review.binned_page import BinnedData, BinnedPage
 from gazelab_ui.review.distribution_plot import DistributionPlot
 from gazelab_ui.review.heatmap_choices import combo
 from gazelab_ui.review.reader_picker import ReaderPicker
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import STRETCH, column, heading, hint, label, lay_out, row
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
@@ -104,8 +104,7 @@ class ReadersPage(BinnedPage):
         self.plot.show_values(self._comparison.raw_values(reader, feature), feature)
 
     def _save(self, name: ReaderTable) -> None:
-        table = self._comparison.table(name)
-        if path := controls.choose_output(self, "Save the table", f"readers-{name}.tsv", controls.TABLES):
+        if path := file_dialogs.choose_output(self, "Save the table", f"readers-{name}.tsv", file_dialogs.TABLES):
             with self.workspace.reporting():
-                write_table(table, path)
+                write_table(self._comparison.table(name), path)
                 self.workspace.noticed.emit(f"Saved {path}.")

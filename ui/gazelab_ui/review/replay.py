@@ -3,7 +3,8 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QSlider, QWidget
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QComboBox, QSlider, QStyle, QWidget
 
 from gazelab.workflows.review import TrialReview
 from gazelab_ui.shell.controls import button, column, label, named, row
@@ -48,6 +49,16 @@ class _Trace(pg.PlotWidget):
         self.key.setText("<br>".join(f'<font color="{colour}">{name}</font>' for name, colour in colours.items()))
 
 
+class _Scrubber(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The handle comes to the click, and can be dragged on from there."""
+        if event.button() == Qt.MouseButton.LeftButton:
+            handle_px = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength)
+            place_px = round(event.position().x() - handle_px / 2)
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place_px, self.width() - handle_px))
+        super().mousePressEvent(event)
+
+
 class Replay(QWidget):
     moved = Signal(float)  # the time in ms, while playing or scrubbing
 
@@ -56,7 +67,7 @@ class Replay(QWidget):
         self.play_button = button("Play", self.toggle)
         self.play_button.setFixedWidth(76)
         self.play_button.setToolTip("Space")
-        self.scrubber = named(QSlider(Qt.Orientation.Horizontal), "Time")
+        self.scrubber = named(_Scrubber(Qt.Orientation.Horizontal), "Time")
         self.scrubber.setSingleStep(100)
         self.scrubber.setPageStep(1000)
         self.speed = named(QComboBox(), "Speed")

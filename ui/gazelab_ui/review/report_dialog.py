@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QWidget
 from gazelab.domain.progress import Step
 from gazelab.workflows.report import ReportOptions, asked_cleaning, write_report
 from gazelab_ui.review.input_fields import InputFields
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import STRETCH, button, card, column, form, heading, hint, row
 from gazelab_ui.shell.jobs import Job
 from gazelab_ui.shell.workspace import Workspace
@@ -91,11 +91,13 @@ class ReportDialog(QDialog):
         super().reject()
 
     def _add_study(self) -> None:
-        if folder := controls.choose_folder(self, "Add a study"):
+        if folder := file_dialogs.choose_folder(self, "Add a study"):
             self.inputs.add_paths([folder])
 
     def _choose_output(self) -> None:
-        if output := controls.choose_output(self, "Save the report", f"{self.options.level}.tsv", controls.TABLES):
+        if output := file_dialogs.choose_output(
+            self, "Save the report", f"{self.options.level}.tsv", file_dialogs.TABLES
+        ):
             self.write(output)
 
     def _refresh(self) -> None:

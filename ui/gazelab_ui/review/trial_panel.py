@@ -39,7 +39,7 @@ class TrialPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._sessions: Sequence[Session] = ()
-        self._excluded = False
+        self._excluded, self._essay_id = False, ""
         self.reader, self.trial, self.page, self.view = (QComboBox(minimumContentsLength=6) for _ in range(4))
         for choice in (self.reader, self.trial):
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -59,15 +59,18 @@ class TrialPanel(QWidget):
         self.exclude_button = button("Exclude…", self._ask_exclusion)
         self._form = form(("Reader", self.reader), ("Trial", self.trial), ("Page", self.page), ("Show", self.view))
         self._form.setVerticalSpacing(6)
+        steps = button("‹ Previous", lambda: self.step(-1)), button("Next ›", lambda: self.step(1))
         buttons = QGridLayout()
-        for place, own in enumerate((self.correct_button, self.reset_button, self.discard_button, self.exclude_button)):
+        for place, own in enumerate(
+            (*steps, self.correct_button, self.reset_button, self.discard_button, self.exclude_button)
+        ):
             buttons.addWidget(own, *divmod(place, 2))
         facts = row(self.fact_names, STRETCH, self.facts)
         keys, effects = (label("\n".join(texts), "hint", wrap=False) for texts in (_KEYS, _KEYS.values()))
         self.setLayout(
             column(self._form, buttons, self.concerns, facts, self.fixation, STRETCH, row(keys, STRETCH, effects))
         )
-        self.reader.activated.connect(lambda: self._choose_reader(self.trial.currentData()))
+        self.reader.activated.connect(self._follow_essay)
         self.trial.activated.connect(self.trial_changed)
 
     @property
@@ -88,6 +91,11 @@ class TrialPanel(QWidget):
         if self.key in keys and 0 <= (place := keys.index(self.key) + by) < len(keys):
             self.offer(self._sessions, keys[place])
 
+    def _follow_essay(self) -> None:
+        """Readers have the essays in different orders, and it is the essay that they are compared on."""
+        trials = reversed(self._sessions[self.reader.currentIndex()].trials)
+        self._choose_reader({attempt.essay_id: attempt.trial_index for attempt in trials}.get(self._essay_id))
+
     def _choose_reader(self, trial_index: int | None) -> None:
         self.trial.clear()
         for attempt in self._sessions[self.reader.currentIndex()].trials:
@@ -96,6 +104,7 @@ class TrialPanel(QWidget):
         self.trial_changed.emit()
 
     def show_trial(self, review: TrialReview, quality: TrialQuality) -> None:
+        self._essay_id = review.attempt.essay_id
         self.page.clear()
         for page in review.pages:
             self.page.addItem(f"{page} of {review.pages[-1]}", page)

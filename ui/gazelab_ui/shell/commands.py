@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from gazelab.workflows.file_kinds import Kind, kind_of
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.study.import_dialog import import_folder, import_from, import_table
 from gazelab_ui.study.new_dialog import NewStudyDialog
@@ -27,7 +27,7 @@ class Commands:
         dialog.open()
 
     def open_study(self) -> None:
-        if folder := controls.choose_folder(self._window, "Open a study"):
+        if folder := file_dialogs.choose_folder(self._window, "Open a study"):
             self._workspace.open(folder)
 
     def open_sample(self) -> None:

@@ -1,7 +1,6 @@
 """Small widgets, layouts and dialogs that every screen uses. No text given to them is ever read as markup."""
 
 import html
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -11,7 +10,6 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
-    QFileDialog,
     QFormLayout,
     QFrame,
     QHBoxLayout,
@@ -26,11 +24,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gazelab.domain.errors import GazelabError
-from gazelab.store.overwriting import check_output
-
-TABLES = "Tab-separated (*.tsv);;Comma-separated (*.csv);;Excel (*.xlsx);;Parquet (*.parquet)"
-FIGURES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
 GAP_PX, MARGIN_PX, CONTROL_PX = 10, 16, 30
 _CAPTION_PX = 108  # so that forms which stand above one another line up
 STRETCH = None  # in a row or a column: the place that takes up the spare room
@@ -231,40 +224,6 @@ def ask_text(
     dialog.textValueSelected.connect(then)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
-
-
-def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, filter=kinds)
-    return Path(name) if name else None
-
-
-def choose_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, filter=kinds)[0]]
-
-
-def choose_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title)
-    return Path(name) if name else None
-
-
-def choose_output(parent: QWidget, title: str, suggestion: str = "", kinds: str = "") -> Path | None:
-    """A new file or folder. A name typed with no extension gets that of the chosen kind."""
-    name, kind = QFileDialog.getSaveFileName(parent, title, suggestion, kinds)
-    if not name:
-        return None
-    path = Path(name)
-    if not path.suffix and (extension := re.search(r"\*(\.\w+)", kind or kinds)):
-        path = path.with_suffix(extension[1])
-        if path.exists() and not confirm(parent, f"Replace {path.name}?", "It already exists.", "Replace"):
-            return None
-    try:
-        check_output(path)
-    except GazelabError as error:
-        box = QMessageBox(QMessageBox.Icon.Warning, "gazelab", str(error), parent=parent)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.exec()
-        return None
-    return path
 
 
 def dropped_paths(event: QDropEvent) -> list[Path]:

@@ -78,6 +78,7 @@ class FrameView(QTableView):
     def __init__(self, empty_text: str = "") -> None:
         super().__init__()
         self.empty_text = empty_text
+        self._fitted: dict[int, int] = {}  # the width that each column's text last needed
         self._model = _FrameModel(self)
         self._model.load(pd.DataFrame(), {})
         self.setModel(self._model)
@@ -120,11 +121,13 @@ class FrameView(QTableView):
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._model.load(frame, formats or {})
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-        for column in range(len(frame.columns) if fit else 0):
+        for column in range(len(frame.columns)):
             title = self.fontMetrics().horizontalAdvance(str(frame.columns[column])) + 28
             needed = max(self.sizeHintForColumn(column) + 12, title)
             last = column == len(frame.columns) - 1
-            self.setColumnWidth(column, title if last else min(needed, _WIDEST_PX))
+            if fit or (needed > self._fitted.get(column, 0) and not last):  # a width that the user set stays
+                self._fitted[column] = needed
+                self.setColumnWidth(column, title if last else min(needed, _WIDEST_PX))
 
     def choose_row(self, row: int) -> None:
         if 0 <= row < len(self.frame):

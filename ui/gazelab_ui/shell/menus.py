@@ -12,6 +12,7 @@ from gazelab_ui.shell.preferences import Preferences
 from gazelab_ui.shell.screens import SCREENS
 from gazelab_ui.shell.text_dialog import TextDialog
 from gazelab_ui.shell.theme import MODES, theme
+from gazelab_ui.shell.undoing import UndoPastFields
 from gazelab_ui.shell.workspace import Workspace
 
 
@@ -67,6 +68,9 @@ class Menus:
         undo, redo = stack.createUndoAction(menu, "&Undo"), stack.createRedoAction(menu, "&Redo")
         undo.setShortcut("Ctrl+Z")
         redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        undo.setIconText("Undo")
+        redo.setIconText("Redo")
+        UndoPastFields(self._window)
         menu.addActions([undo, redo])
         menu.addSeparator()
         self._add(menu, "Study &settings", partial(self._workspace.go, "Study", "Settings"), in_study=True)

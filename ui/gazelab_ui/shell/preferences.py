@@ -35,6 +35,15 @@ class Preferences:
         self._saved.setValue("geometry", saved)
 
     @property
+    def last_folder(self) -> Path:
+        """Where the last file dialog ended."""
+        return Path(str(self._saved.value("folder", "")))
+
+    @last_folder.setter
+    def last_folder(self, folder: Path) -> None:
+        self._saved.setValue("folder", str(folder))
+
+    @property
     def recent_studies(self) -> list[Path]:
         """Newest first. One on a drive that is unplugged comes back with the drive."""
         return [folder for folder in self._remembered() if _reachable(folder)]

@@ -193,15 +193,16 @@ class _Done(QUndoCommand):
 
     def redo(self) -> None:
         if self._undone:
-            self._attempt(self._do)
+            self._attempt(self._do, "Redone")
 
     def undo(self) -> None:
         self._undone = True
-        self._attempt(self._undo)
+        self._attempt(self._undo, "Undone")
 
-    def _attempt(self, action: Action) -> None:
-        """A step that is refused leaves the stack."""
+    def _attempt(self, action: Action, outcome: str) -> None:
+        """It may be on another screen, so the user is told. A step that is refused leaves the stack."""
         self.setObsolete(True)
         with self._workspace.reporting():
             action()
             self.setObsolete(False)
+            self._workspace.noticed.emit(f"{outcome}: {self.text()}.")

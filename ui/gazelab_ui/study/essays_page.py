@@ -66,6 +66,7 @@ class EssaysPage(StudyPage):
         self._arrange()
         self.prompt.currentIndexChanged.connect(self._relist)
         self.max_words.editingFinished.connect(self._relist)
+        workspace.leaving.connect(self._forget)
         self.search.textChanged.connect(self._relist)
         for essays in (self.chosen, self.others):
             essays.row_chosen.connect(lambda row, own=essays: self._show_essay(own.essays[row]))
@@ -101,6 +102,11 @@ class EssaysPage(StudyPage):
         self.prompt.show_prompts(study)
         self._relist()
         return bool(study.prompts)
+
+    def _forget(self) -> None:
+        """Another study can have essays with the same ids."""
+        self.search.clear()
+        self._essay = None
 
     def _relist(self) -> None:
         study, id = self.workspace.study, self.prompt.currentData()
@@ -141,6 +147,7 @@ class EssaysPage(StudyPage):
         self.workspace.edit_study_slowly("Choose essays", lambda study: choose_essays(study, ids, count, max_words))
 
     def _move(self, title: str, add: list[str], remove: list[str]) -> None:
+        self.chosen.setFocus()  # or the search would get it from the button, and with it Ctrl+Z
         self.edit(title, lambda study: study.with_choice(add, remove))
 
     def _practise(self) -> None:
@@ -149,6 +156,7 @@ class EssaysPage(StudyPage):
 
     def _delete(self) -> None:
         ids = self.others.selected_ids
+        self.others.setFocus()
         if self.edit("Delete essays", lambda study: study.without_essays(ids)):
             self.workspace.noticed.emit(f"Deleted {counted(len(ids), 'essay')}. Edit > Undo takes that back.")
 

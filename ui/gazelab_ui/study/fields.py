@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import Field
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QFontDatabase, QPixmap, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QLineEdit, QPlainTextEdit, QPushButton
 
-_LARGEST = 1e6
+from gazelab_ui.shell.number_field import LARGEST, NumberField
 
 
 class Paragraphs(QPlainTextEdit):
@@ -26,29 +26,6 @@ class Paragraphs(QPlainTextEdit):
         if self.document().isModified():
             self.document().setModified(False)
             self.edited.emit(self.toPlainText())
-
-
-class Number(QDoubleSpinBox):
-    edited = Signal(object)
-
-    def __init__(self, low: float = -_LARGEST, high: float = _LARGEST, whole: bool = False) -> None:
-        super().__init__(decimals=0 if whole else 6)
-        self.setKeyboardTracking(False)
-        self.setRange(low, high)
-        self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setFixedWidth(100)
-        self.valueChanged.connect(lambda value: self.edited.emit(round(value) if whole else value))
-
-    def show_value(self, value: float) -> None:
-        with QSignalBlocker(self):
-            self.setValue(value)
-
-    def textFromValue(self, value: float) -> str:
-        return f"{value:.12g}".replace(".", self.locale().decimalPoint())
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past a setting must not change it
 
 
 class _Choice(QComboBox):
@@ -84,8 +61,8 @@ class _Line(QLineEdit):
 
     def _finish(self) -> None:
         if self.isModified():
-            self.setModified(False)
-            self.edited.emit(self.text().strip())
+            self.setText(self.text().strip())  # so that Ctrl+Z is no longer the field's own
+            self.edited.emit(self.text())
 
 
 class _Tick(QCheckBox):
@@ -118,7 +95,7 @@ class _Colour(QPushButton):
             self.edited.emit(colour.name())
 
 
-Editor = Paragraphs | Number | _Choice | _Line | _Tick | _Colour
+Editor = Paragraphs | NumberField | _Choice | _Line | _Tick | _Colour
 
 
 def editor_for(setting: Field[Any]) -> Editor:
@@ -129,8 +106,8 @@ def editor_for(setting: Field[Any]) -> Editor:
     if setting.type is bool:
         return _Tick()
     if setting.type in (int, float):
-        low, high = rules.get("range", (0, _LARGEST))
-        return Number(low, high, whole=setting.type is int)
+        low, high = rules.get("range", (0, LARGEST))
+        return NumberField(low, high, setting.type is int, "%" if rules.get("kind") == "share" else "")
     if rules.get("kind") == "font":
         return _Choice(sorted({str(setting.default), *QFontDatabase.families()}))
     if rules.get("kind") == "colour":

@@ -6,27 +6,27 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QListWidget, QListWidgetItem, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from gazelab.analysis.selection import ESSAYS_PER_PROMPT, MAX_WORDS
-from gazelab.domain.errors import GazelabError, listing
-from gazelab.domain.essay import Essay
+from gazelab.domain.errors import GazelabError, describe, listing
+from gazelab.domain.essay import Essay, could_be_a_name
 from gazelab.domain.progress import Progress
 from gazelab.domain.study import Study
 from gazelab.formats.essay_folder import read_essay_folder
-from gazelab.formats.essays import ColumnMapping
+from gazelab.formats.essays import ONLY_PROMPT, ColumnMapping
 from gazelab.formats.tables import Table
-from gazelab.workflows.essay_import import guess_mapping, mapped_essays, preview_table
+from gazelab.workflows.essay_import import guess_mapping, mapped_essays, preview_table, under_prompt
 from gazelab.workflows.study import add_essays
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import Banner, card, column, dialog_buttons, form, heading, label, lay_out, named, row
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-_KINDS = "Tables (*.tsv *.csv *.xlsx *.txt *.parquet);;All files (*)"
+_KINDS = "Tables (*.tsv *.csv *.xlsx *.xls *.txt *.parquet);;All files (*)"
 _PREVIEW_ROWS, _MAX_PROMPTS = 200, 500
 # For each field of ColumnMapping: its label, and what having no such column means.
 _ROLES = {
@@ -38,12 +38,12 @@ _ROLES = {
 
 
 def import_table(workspace: Workspace, parent: QWidget) -> None:
-    if file := controls.choose_file(parent, "Choose a table of essays", _KINDS):
+    if file := file_dialogs.choose_file(parent, "Choose a table of essays", _KINDS):
         import_from(workspace, parent, file)
 
 
 def import_folder(workspace: Workspace, parent: QWidget) -> None:
-    if folder := controls.choose_folder(parent, "Choose a folder of text files"):
+    if folder := file_dialogs.choose_folder(parent, "Choose a folder of text files"):
         import_from(workspace, parent, folder)
 
 
@@ -67,17 +67,28 @@ class EssayImportDialog(QDialog):
         self.count = named(QSpinBox(minimum=1, maximum=999, value=ESSAYS_PER_PROMPT), "Essays a prompt")
         self.go = controls.primary_button("Import", self._import)
         mapping = card(heading("Columns"), form(*((_ROLES[role][0], box) for role, box in self.columns.items())))
-        prompts = card(heading("Prompts to import"), self.prompts)
+        self.sheet, self.prompt_name = QComboBox(), QLineEdit(ONLY_PROMPT)
+        self._naming = form(("Prompt's name", self.prompt_name))
+        prompts = card(heading("Prompts to import"), self._naming, self.prompts)
         side = column(mapping, prompts, grow=prompts)
         rest = label(f"essays a prompt, under {MAX_WORDS} words. The others are kept for swaps.", wrap=False)
-        panes = row(side, self.preview, grow=self.preview)
+        sheets = form(("Sheet", row(self.sheet)))
+        sheets.setRowVisible(0, isinstance(found, Table) and len(found.sheets) > 1)
+        shown = column(sheets, self.preview, grow=self.preview)
+        panes = row(side, shown, grow=shown)
         lay_out(
             self, panes, row(self.select, self.count, rest), self.verdict, dialog_buttons(self, self.go), grow=panes
         )
         self.resize(1040, 600)
         self.select.toggled.connect(self.count.setEnabled)
         self.prompts.itemChanged.connect(self._count_essays)
+        self.prompt_name.textEdited.connect(self._map)
         if isinstance(found, Table):
+            self.sheet.addItems(found.sheets)
+            self.sheet.currentTextChanged.connect(self._read_sheet)
+            for box in self.columns.values():
+                box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+                box.currentIndexChanged.connect(self._map)
             self._offer_columns(found)
         else:
             mapping.hide()
@@ -92,18 +103,36 @@ class EssayImportDialog(QDialog):
         self.preview.show_frame(table.cells.head(_PREVIEW_ROWS))
         guess = guess_mapping(table)
         for role, box in self.columns.items():
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            box.addItem(_ROLES[role][1], None)
-            for name in table.cells.columns:
-                box.addItem(name, name)
-            box.setCurrentIndex(max(0, box.findData(getattr(guess, role))))
-            box.currentIndexChanged.connect(self._map)
+            with QSignalBlocker(box):
+                box.clear()
+                box.addItem(_ROLES[role][1], None)
+                for name in table.cells.columns:
+                    box.addItem(name, name)
+                box.setCurrentIndex(max(0, box.findData(getattr(guess, role))))
+
+    def _read_sheet(self, sheet: str) -> None:
+        try:
+            self._found = preview_table(self._source, sheet)
+        except (GazelabError, OSError) as error:
+            self.go.setEnabled(False)
+            self.verdict.say(describe(error), "bad")
+        else:
+            self._offer_columns(self._found)
+            self._map()
+
+    def _mapped(self) -> list[Essay]:
+        study = self._workspace.study
+        mapping = ColumnMapping(**{role: box.currentData() for role, box in self.columns.items()})
+        known = (*study.essays, *study.pool) if study else ()
+        essays = mapped_essays(self._found, mapping, known) if isinstance(self._found, Table) else self._found
+        unnamed = not mapping.prompt and all(essay.prompt_id == ONLY_PROMPT for essay in essays)
+        self._naming.setRowVisible(0, unnamed)
+        return under_prompt(essays, self.prompt_name.text()) if unnamed else essays
 
     def _map(self) -> None:
         self._essays, problem = [], ""
         try:
-            mapping = ColumnMapping(**{role: box.currentData() for role, box in self.columns.items()})
-            self._essays = mapped_essays(self._found, mapping) if isinstance(self._found, Table) else self._found
+            self._essays = self._mapped()
         except GazelabError as error:
             problem = str(error)
         sizes = Counter(essay.prompt_id for essay in self._essays)
@@ -128,7 +157,13 @@ class EssayImportDialog(QDialog):
         essays = self._ticked()
         scored = sum(essay.score is not None for essay in essays)
         self.go.setEnabled(bool(essays))
-        self.verdict.say(f"{len(essays):,} essays will be imported, {scored:,} of them with a gold score.", "note")
+        counts = f"{len(essays):,} essays will be imported, {scored:,} of them with a gold score."
+        if names := [essay.id for essay in essays if could_be_a_name(essay.id)]:
+            self.verdict.say(f"{counts} Their ids go into exports, and could be names: {listing(names, 3)}.", "warning")
+        elif isinstance(self._found, Table) and not scored and len(self._found.cells.columns) > 2:
+            self.verdict.say(f"{counts} If a column holds gold scores, choose it under Columns.", "warning")
+        else:
+            self.verdict.say(counts, "note")
 
     def _import(self) -> None:
         select = self.count.value() if self.select.isChecked() else None

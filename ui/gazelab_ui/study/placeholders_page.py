@@ -31,6 +31,7 @@ class PlaceholdersPage(StudyPage):
         self.words = named(QLineEdit(placeholderText="The words that it stands for"), "Replacement")
         self.replace = primary_button("Replace", self._replace)
         self.words.returnPressed.connect(self.replace.click)
+        workspace.leaving.connect(lambda: self.words.setText(""))
         self.table.row_chosen.connect(self._show)
         self.table.row_opened.connect(lambda: self.words.setFocus())
         about = hint("Type the words and press Enter, and the next placeholder comes up. The original text is kept.")
@@ -79,4 +80,4 @@ class PlaceholdersPage(StudyPage):
         found = self._found[self.table.current_row]
         replacements = {found.name: self.words.text()}
         if self.edit(f"Replace {found.name}", lambda study: fill_placeholders(study, found.essay_id, replacements)):
-            self.words.clear()
+            self.words.setText("")  # unlike clear(), this leaves Ctrl+Z for the replacement

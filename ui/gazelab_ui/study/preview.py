@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QImage, QKeyEvent, QMouseEven
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from gazelab.domain.essay import Essay
-from gazelab.domain.page import Page, Screen
+from gazelab.domain.page import Page, Screen, unpainted_warning
 from gazelab.domain.settings import Settings
 from gazelab_ui.painting.essay_pages import typeset
 from gazelab_ui.shell.controls import STRETCH, button, column, hint, label, row
@@ -101,6 +101,8 @@ class EssayPreview(QWidget):
         notes = []
         if self.pages and self.pages[0].font_family != display.font_family:
             notes.append(f"{display.font_family} is not on this computer, so this is {self.pages[0].font_family}.")
+        if unpainted := unpainted_warning("".join(page.unpainted for page in self.pages)):
+            notes.append(unpainted)
         if self.pages and screen.measured:
             notes.append(f"The font's size is {display.font_size_px / screen.pixels_per_degree:.2f}°.")
         if len(self._text) > _MAX_CHARACTERS:

@@ -3,14 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from gazelab.domain.errors import counted
+from gazelab.domain.errors import GazelabError, counted
 from gazelab.domain.essay import Scale
 from gazelab.domain.study import Study
 from gazelab.formats.text import read_text
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import STRETCH, Banner, button, column, heading, label, lay_out, row
+from gazelab_ui.shell.number_field import NumberField
 from gazelab_ui.shell.workspace import Workspace
-from gazelab_ui.study.fields import Number, Paragraphs
+from gazelab_ui.study.fields import Paragraphs
 from gazelab_ui.study.page import PromptChooser, StudyPage
 
 _PARTS = {
@@ -26,9 +27,9 @@ class PromptsPage(StudyPage):
         super().__init__(workspace)
         self._id = ""  # the prompt whose texts are in the fields
         self.prompt, self._lock = PromptChooser(), Banner()
-        self.minimum, self.maximum, self.step = Number(), Number(), Number(low=0)
-        # A scale is seldom valid while it is half typed, so it alone waits for a button.
-        self.set_scale = button("Save the scale", self._set_scale, "primary")
+        self.minimum, self.maximum, self.step = NumberField(), NumberField(), NumberField(low=0)
+        self._shown_scale: tuple[object, ...] = ()  # the study, prompt and scale that the fields were filled from
+        self.unsaved = Banner("bad")
         self.texts = {part: Paragraphs(about) for part, (_, about) in _PARTS.items()}
         boxes = {}
         for part, field in self.texts.items():
@@ -40,15 +41,15 @@ class PromptsPage(StudyPage):
         for words, number in (("Scored from", self.minimum), ("to", self.maximum), ("in steps of", self.step)):
             number.setAccessibleName(words)
             number.setFixedWidth(72)
-            number.lineEdit().textEdited.connect(self._offer_scale)
-            number.edited.connect(self._offer_scale)
+            number.edited.connect(self._set_scale)
+            number.refused.connect(workspace.failed)
             scale += [label(words, wrap=False), number]
         left = column(boxes["question"], boxes["rubric"], grow=boxes["rubric"])
         panes = row(left, boxes["article"], grow=left)
         panes.setStretch(1, 1)
         panes.setSpacing(16)
-        top = row(self.prompt, *scale, self.set_scale, STRETCH, button("Delete the prompt…", self._delete))
-        lay_out(self.content, top, self._lock, panes, grow=panes)
+        top = row(self.prompt, *scale, STRETCH, button("Delete the prompt…", self._delete))
+        lay_out(self.content, top, self._lock, self.unsaved, panes, grow=panes)
         self.prompt.currentIndexChanged.connect(lambda: workspace.study and self.show_study(workspace.study))
 
     def show_study(self, study: Study) -> bool:
@@ -60,19 +61,32 @@ class PromptsPage(StudyPage):
         for part, field in self.texts.items():
             field.show_value(getattr(prompt, part))
         reader = self.frozen.real_reader
-        for number, value in zip((self.minimum, self.maximum, self.step), vars(prompt.scale).values(), strict=True):
-            number.show_value(value)
-            number.setEnabled(not reader)
-        self.set_scale.setEnabled(False)
+        shown, self._shown_scale = self._shown_scale, (study.folder, prompt.id, prompt.scale, reader)
+        if shown != self._shown_scale:
+            self.unsaved.say("")
+            for number, value in zip((self.minimum, self.maximum, self.step), vars(prompt.scale).values(), strict=True):
+                number.show_value(value)
+                number.setEnabled(not reader)
         self._lock.say(reader and f"The scales are frozen: reader {reader} has been recorded with them.")
         return True
 
-    def _offer_scale(self) -> None:
-        self.set_scale.setEnabled(True)
-
     def _set_scale(self) -> None:
-        ends = self.minimum.value(), self.maximum.value(), self.step.value()
-        self.edit("Change the scale", lambda s: s.with_prompt(replace(s.prompt(self._id), scale=Scale(*ends))))
+        """A scale is often invalid while it is half typed. It then stays in the fields, marked as not saved."""
+        ends = [number.value() or 0.0 for number in (self.minimum, self.maximum, self.step)]
+
+        def rescaled(study: Study) -> Study:
+            return study.with_prompt(replace(study.prompt(self._id), scale=Scale(*ends)))
+
+        if (study := self.workspace.study) is None:
+            return
+        try:
+            rescaled(study)
+        except GazelabError as error:
+            self.unsaved.say(f"Not saved: {error} The scale is still {study.prompt(self._id).scale}.")
+            return
+        self._shown_scale = ()
+        self.unsaved.say("")
+        self.edit("Change the scale", rescaled)
 
     def _set_text(self, part: str, text: str) -> None:
         changes = {part: text.strip()}
@@ -86,6 +100,6 @@ class PromptsPage(StudyPage):
             self.edit(f"Delete prompt {id}", lambda s: s.without_prompt(id))
 
     def _load(self, part: str) -> None:
-        if file := controls.choose_file(self, f"Choose the {part}", "Text files (*.txt *.md);;All files (*)"):
+        if file := file_dialogs.choose_file(self, f"Choose the {part}", "Text files (*.txt *.md);;All files (*)"):
             with self.workspace.reporting():
                 self._set_text(part, read_text(file, _MAX_TEXT_BYTES))

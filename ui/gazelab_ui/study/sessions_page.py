@@ -13,7 +13,7 @@ from gazelab.store.session import SESSIONS_FOLDER, Session, read_session
 from gazelab.workflows.merge import merge
 from gazelab.workflows.profile import set_first_language
 from gazelab.workflows.withdraw import reader_ids, withdraw
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import Banner, EmptyState, button, hint, lay_out, primary_button, row
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
@@ -28,7 +28,7 @@ def merge_sessions(workspace: Workspace, parent: QWidget) -> None:
         workspace.data_changed.emit()
 
     study = workspace.study
-    if study and (source := controls.choose_folder(parent, "Choose the other computer's copy of the study")):
+    if study and (source := file_dialogs.choose_folder(parent, "Choose the other computer's copy of the study")):
         workspace.run("Merging", partial(merge, study.folder, source, None), announce)
 
 
@@ -54,7 +54,7 @@ class SessionsPage(StudyPage):
         self.merge = button(_MERGE, lambda: merge_sessions(workspace, self))
         self.withdraw = button("Withdraw the reader…", self._withdraw)
         self.language = button("Set the first language…", self._ask_language)
-        self.table.row_chosen.connect(lambda: self._enable(True))
+        self.table.selectionModel().selectionChanged.connect(self._enable)
         about = hint("To record on two computers, copy the study's folder, and give each reader a different id.")
         top = row(about, self.merge, self.language, self.withdraw, grow=about)
         lay_out(self.content, top, self._changed, self.table, grow=self.table)
@@ -66,15 +66,15 @@ class SessionsPage(StudyPage):
             for id, s in sessions.items()
         ]
         self.table.show_frame(pd.DataFrame(rows, columns=["Reader", "Gaze source", "Trials", "First language"]))
-        self._enable(False)
+        self._enable()
         changes = mismatches(study, [session for session in sessions.values() if session])
         listed = listing(changes, separator="; ")
         self._changed.say(listed and f"The study's files were changed after reading: {listed}.")
         return bool(rows)
 
-    def _enable(self, chosen: bool) -> None:
-        self.language.setEnabled(chosen)
-        self.withdraw.setEnabled(chosen)
+    def _enable(self) -> None:
+        for action in (self.language, self.withdraw):
+            action.setEnabled(bool(self.table.selected_rows))
 
     def _ask_language(self) -> None:
         study, row = self.workspace.study, self.table.current_row

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gazelab_ui.shell.controls import GAP_PX, hint, label
+from gazelab_ui.shell.number_field import NumberField
 from gazelab_ui.study.fields import Editor, Paragraphs, editor_for
 
 _EDITOR_PX = 200
@@ -15,6 +16,7 @@ _EDITOR_PX = 200
 
 class SettingsForm(QWidget):
     edited = Signal(str, object)  # a field's name, and its new value
+    refused = Signal(str)
 
     def __init__(self, section: Any) -> None:
         super().__init__()
@@ -29,6 +31,8 @@ class SettingsForm(QWidget):
             name, about = setting.metadata["label"], setting.metadata.get("help", "")
             editor.setAccessibleName(name)
             editor.edited.connect(partial(self.edited.emit, setting.name))
+            if isinstance(editor, NumberField):
+                editor.refused.connect(self.refused)
             grid.addWidget(label(name, wrap=False), line, 0)
             if isinstance(editor, Paragraphs):
                 editor.setPlaceholderText(about)

@@ -31,6 +31,7 @@ class SettingsPage(StudyPage):
         stack = QStackedWidget()
         for name, form in self.forms.items():
             form.edited.connect(partial(self._set, name))
+            form.refused.connect(workspace.failed)
             title = (heading(name.capitalize()), hint(_ABOUT.get(name, "")))
             if name == "display":
                 form.setFixedWidth(600)

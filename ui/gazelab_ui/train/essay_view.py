@@ -13,8 +13,9 @@ from gazelab.domain.progress import Progress
 from gazelab.workflows.predicted_gaze import ATTENTION, VIEWS, essay_heatmaps, recorded_for
 from gazelab_ui.painting.heatmap import write_heatmap
 from gazelab_ui.painting.heatmap_view import HeatmapView
-from gazelab_ui.shell import controls
-from gazelab_ui.shell.controls import FIGURES, STRETCH, Banner, button, column, label, named, row
+from gazelab_ui.shell import file_dialogs
+from gazelab_ui.shell.controls import STRETCH, Banner, button, column, label, named, row
+from gazelab_ui.shell.file_dialogs import FIGURES
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.model_process import ModelProcess
 
@@ -78,7 +79,9 @@ class EssayView(QWidget):
         self._save.setEnabled(bool(self.heatmaps.heatmaps))
 
     def _save_figure(self) -> None:
-        if path := controls.choose_output(self, "Save the figure", f"predicted-{self.view.currentData()}.png", FIGURES):
+        if path := file_dialogs.choose_output(
+            self, "Save the figure", f"predicted-{self.view.currentData()}.png", FIGURES
+        ):
             with self._workspace.reporting():
                 write_heatmap(tuple(self.heatmaps.heatmaps), path)
                 self._workspace.noticed.emit(f"Saved {path}.")

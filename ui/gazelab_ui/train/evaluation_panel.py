@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTextBrowser, QWidget
 from gazelab.formats.text import read_text
 from gazelab.workflows.corpus import CorpusFiles
 from gazelab.workflows.evaluate import REPORT_FILE, EvaluationOptions, evaluate
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import file_dialogs
 from gazelab_ui.shell.controls import EmptyState, PathPicker, button, label, lay_out, named, primary_button, row
 from gazelab_ui.shell.workspace import Workspace
 
@@ -26,7 +26,7 @@ class EvaluationPanel(QWidget):
         super().__init__()
         self._workspace, self._choices = workspace, choices
         self._shown: Path | None = None
-        self.folds = PathPicker(controls.choose_file, "Choose a table of folds", "Optional: five are dealt")
+        self.folds = PathPicker(file_dialogs.choose_file, "Choose a table of folds", "Optional: five are dealt")
         self.raters = named(QLineEdit(placeholderText="Optional: two columns"), "Columns of two raters")
         self.subgroups = named(QLineEdit(placeholderText="Optional: columns"), "Columns of subgroups")
         self.start = primary_button("Evaluate…", self._choose_folder)
@@ -59,7 +59,7 @@ class EvaluationPanel(QWidget):
 
     def _choose_folder(self) -> None:
         chosen = self._choices()
-        if not chosen or not (folder := controls.choose_folder(self, "Choose a folder for the evaluation")):
+        if not chosen or not (folder := file_dialogs.choose_folder(self, "Choose a folder for the evaluation")):
             return
         files, model = chosen
         options = EvaluationOptions(
@@ -73,7 +73,7 @@ class EvaluationPanel(QWidget):
         job.ended.connect(lambda: self.start.setEnabled(True))
 
     def _choose_report(self) -> None:
-        if path := controls.choose_file(self, "Choose an evaluation report", "Reports (*.html)"):
+        if path := file_dialogs.choose_file(self, "Choose an evaluation report", "Reports (*.html)"):
             self.show_report(path)
 
     def _open_in_browser(self) -> None:

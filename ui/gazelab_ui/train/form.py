@@ -12,7 +12,7 @@ from gazelab.formats.essays import ColumnMapping
 from gazelab.formats.vector_download import download_glove
 from gazelab.scoring.catalogue import KINDS
 from gazelab.workflows.corpus import CorpusFiles
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import STRETCH, PathPicker, button, column, form, heading, hint
 from gazelab_ui.shell.workspace import Workspace
 
@@ -29,17 +29,17 @@ class TrainingForm(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.essays = PathPicker(controls.choose_file, "Choose a table of scored essays")
+        self.essays = PathPicker(file_dialogs.choose_file, "Choose a table of scored essays")
         self.prompts = QLineEdit(placeholderText="All, or such as 3,4")
         self.model, self._about = QComboBox(), hint(_AUTOMATIC)
         self.model.addItem("Automatic", None)
         for kind in KINDS:
             self.model.addItem(kind.name, kind.name)
         self.model.currentIndexChanged.connect(lambda i: self._about.setText(KINDS[i - 1].summary if i else _AUTOMATIC))
-        self.output = PathPicker(partial(controls.choose_output, suggestion="model"), "Name the model's folder")
+        self.output = PathPicker(partial(file_dialogs.choose_output, suggestion="model"), "Name the model's folder")
 
         self.with_gaze = QCheckBox("Learn gaze too")
-        self.gaze = PathPicker(controls.choose_file, "Choose a gaze dataset")
+        self.gaze = PathPicker(file_dialogs.choose_file, "Choose a gaze dataset")
         self.readers = QLineEdit(placeholderText="All, or such as R01,R02")
         self.features = {feature.key: QCheckBox(feature.title) for feature in FEATURES}
         grid, gaze_options = QGridLayout(), QWidget()
@@ -50,9 +50,9 @@ class TrainingForm(QWidget):
         gaze_options.hide()
         self.with_gaze.toggled.connect(gaze_options.setVisible)
 
-        self.articles = PathPicker(controls.choose_folder, "Choose the source articles", "A folder of <prompt>.txt")
-        self.vectors = PathPicker(controls.choose_file, "Choose word vectors", "Learned from the essays")
-        self.scales = PathPicker(controls.choose_file, "Choose a table of scales", "The study's, or inferred")
+        self.articles = PathPicker(file_dialogs.choose_folder, "Choose the source articles", "A folder of <prompt>.txt")
+        self.vectors = PathPicker(file_dialogs.choose_file, "Choose word vectors", "Learned from the essays")
+        self.scales = PathPicker(file_dialogs.choose_file, "Choose a table of scales", "The study's, or inferred")
         self.target = QLineEdit(placeholderText="Found by its usual names")
         self.seed = QSpinBox(maximum=999_999)
         essentials = form(

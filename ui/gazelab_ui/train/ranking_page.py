@@ -15,8 +15,9 @@ from gazelab.formats.table_writer import write_table
 from gazelab.scoring.ranker.groups import Group
 from gazelab.workflows.corpus import load_essays
 from gazelab.workflows.ranking import Ranking, Reasons, has_ranker, ranking, reasons, standings, top_features
-from gazelab_ui.shell import controls
-from gazelab_ui.shell.controls import STRETCH, TABLES, Banner, EmptyState, PathPicker, column, heading, hint, row
+from gazelab_ui.shell import controls, file_dialogs
+from gazelab_ui.shell.controls import STRETCH, Banner, EmptyState, PathPicker, column, heading, hint, row
+from gazelab_ui.shell.file_dialogs import TABLES
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.model_process import ModelProcess
@@ -62,8 +63,8 @@ class RankingPage(QStackedWidget):
         self._essay: Essay | None = None  # the one chosen last
         self._explained: Essay | None = None  # the one whose reasons are shown, or on their way
 
-        self.essays = PathPicker(controls.choose_file, "Essays to rank", "A table of essays, of any prompt")
-        self.distribution = PathPicker(controls.choose_file, "Distribution", "Optional: a table of score and share")
+        self.essays = PathPicker(file_dialogs.choose_file, "Essays to rank", "A table of essays, of any prompt")
+        self.distribution = PathPicker(file_dialogs.choose_file, "Distribution", "Optional: a table of score and share")
         self.rank = controls.primary_button("Rank", self._rank)
         self.save = controls.button("Save…", self._save)
         self.statement, self.table = Banner(), FrameView("Essays of a new prompt can be ranked with none marked.")
@@ -151,6 +152,6 @@ class RankingPage(QStackedWidget):
         self.table.choose_row(0)
 
     def _save(self) -> None:
-        if self._ranked and (path := controls.choose_output(self, "Save the ranking", "ranking.csv", TABLES)):
+        if self._ranked and (path := file_dialogs.choose_output(self, "Save the ranking", "ranking.csv", TABLES)):
             table, said = self._ranked.ranking.table, partial(self._workspace.noticed.emit, f"Saved {path}.")
             self._workspace.run("Saving", lambda progress: write_table(table, path, missing=""), lambda _: said())

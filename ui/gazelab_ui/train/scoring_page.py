@@ -16,8 +16,9 @@ from gazelab.formats.table_writer import write_table
 from gazelab.scoring.model import Model
 from gazelab.workflows.corpus import load_essays
 from gazelab.workflows.predicted_gaze import recorded_gaze
-from gazelab_ui.shell import controls
-from gazelab_ui.shell.controls import STRETCH, TABLES, button, column, label, lay_out, named, primary_button, row
+from gazelab_ui.shell import file_dialogs
+from gazelab_ui.shell.controls import STRETCH, button, column, label, lay_out, named, primary_button, row
+from gazelab_ui.shell.file_dialogs import TABLES
 from gazelab_ui.shell.frame_view import FrameView
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.essay_view import EssayView
@@ -94,7 +95,7 @@ class ScoringPage(QWidget):
         self._run(lambda: [essay])
 
     def _import(self) -> None:
-        if path := controls.choose_file(self, "Choose a table of essays"):
+        if path := file_dialogs.choose_file(self, "Choose a table of essays"):
             self._run(partial(load_essays, path))
 
     def _score_study(self) -> None:
@@ -120,6 +121,6 @@ class ScoringPage(QWidget):
             self.essay_chosen.emit(self._scored.essays[index])
 
     def _save_scores(self) -> None:
-        if self._scored and (path := controls.choose_output(self, "Save the scores", "scores.csv", TABLES)):
+        if self._scored and (path := file_dialogs.choose_output(self, "Save the scores", "scores.csv", TABLES)):
             scores, said = self._scored.scores, partial(self._workspace.noticed.emit, f"Saved {path}.")
             self._workspace.run("Saving", lambda progress: write_table(scores, path, missing=""), lambda _: said())

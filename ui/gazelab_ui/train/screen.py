@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from gazelab.domain.progress import Progress
 from gazelab.workflows.corpus import CorpusFiles
 from gazelab.workflows.model_summary import ModelSummary, summarise
-from gazelab_ui.shell import controls
+from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import EmptyState, button, column, label, primary_button, row, tooltip
 from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.agreement_page import AgreementPage
@@ -59,7 +59,7 @@ class TrainScreen(QWidget):
         return None
 
     def _choose_model(self) -> None:
-        if folder := controls.choose_folder(self, "Choose a model's folder"):
+        if folder := file_dialogs.choose_folder(self, "Choose a model's folder"):
             self.open_model(folder)
 
     def _show_model(self, model: ModelProcess, summary: ModelSummary) -> None:
