@@ -21,6 +21,7 @@ class TrackerProcess:
     def __init__(self, attend: Callable[[object], None]) -> None:
         """`attend` is called while a reply is awaited: with whatever else the tracker posts, or with None."""
         self._attend = attend
+        self._unanswered = False
         # A plain interpreter starts faster than multiprocessing's, which would import the main program again.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", "from gazelab.recording.tracker_host import main; main()"],
@@ -37,8 +38,13 @@ class TrackerProcess:
 
     def call(self, method: Callable[..., R], *arguments: object, slow: bool = False) -> R:
         """Run a method of the process's Tracker, Recorder or Host, and raise what it raises."""
+        if self._unanswered:  # Ctrl+C or a fault broke into the last call, and a calibration would never end
+            self._channel.send(Signal.ABORT)
+            self._await(SLOW_S)
+        self._unanswered = True
         self._channel.send(Request(method.__qualname__, arguments))
         reply = self._await(SLOW_S if slow else PATIENCE_S)
+        self._unanswered = False
         if not isinstance(reply, Reply):
             self._process.kill()
             self._process.wait()

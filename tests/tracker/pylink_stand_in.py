@@ -4,8 +4,10 @@ It refuses calls that come out of order, gives the return codes that the real pa
 recording through the link. Its data files are ASC text, kept in a folder so that they outlast the tracker's process.
 """
 
+import math
 import re
 import shutil
+import time
 from collections import deque
 from dataclasses import dataclass
 from itertools import islice
@@ -237,10 +239,13 @@ class Link:
         display.setup_cal_display()
         while display.get_input_key():
             pass
+        next_frame_s = math.inf  # a camera sends frame after frame, and gazelab drops those that it has no time for
         while (key := (display.get_input_key() or [KeyInput(0)])[0].key) != 27:
-            if key == 13:
+            if key == 13 or (not key and time.monotonic() > next_frame_s):
                 self._show_camera(display)
+                next_frame_s = time.monotonic() + 0.2
             elif key in (ord("c"), ord("v")):
+                next_frame_s = math.inf
                 display.exit_image_display()
                 for x, y in (*self._host.targets, self._host.targets[0]):
                     display.draw_cal_target(x, y)

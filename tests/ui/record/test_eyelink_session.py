@@ -86,6 +86,15 @@ def test_an_empty_or_short_transfer_is_never_kept_and_the_file_is_fetched_on_res
     assert Robot().run(study, "eyelink", resume=True).trials[0].edf_paths
 
 
+def test_ctrl_c_during_calibration_ends_the_session_which_can_then_be_resumed(host, study):
+    def interrupt(robot):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Robot((CameraImage, interrupt)).run(study, "eyelink", profile=READER)
+    assert len(Robot(GO_ON).run(study, "eyelink", resume=True).trials) == 1
+
+
 def test_escape_in_mid_essay_still_fetches_the_file(host, study):
     host.arm("overflow")
     (attempt,) = Robot((Page, press(Key.Key_Escape)), STOP).run(study, "eyelink", profile=READER).attempts
