@@ -136,6 +136,11 @@ def heatmap_changes(window: MainWindow) -> Iterator[Figure]:
 
 
 def other_changes(window: MainWindow) -> Iterator[Figure]:
+    window.workspace.go("Study")
+    settle(window)
+    study: Any = window.screens["Study"]
+    essays = study.essays.chosen
+    yield Figure("Study: essay previewed", [timed(partial(essays.choose_row, row)) for row in range(1, 12)])
     trials = visit(window, "Trials").panel
     yield Figure("Trials: essay", each_item(trials.trial))
     yield Figure("Trials: reader", each_item(trials.reader))

@@ -21,14 +21,28 @@ def paired_qwk(first: NDArray[np.float64], second: NDArray[np.float64]) -> float
     return qwk(first[both], second[both])
 
 
+def qwk_of_each_pair(values: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """From (raters, items): `paired_qwk` of each two raters, NaN on the diagonal, and the items that they share."""
+    given = np.isfinite(values)
+    scores, weights = np.where(given, values, 0), given.astype(float)
+    items, sums, squares = (np.einsum("ai,bi->ab", own, weights) for own in (weights, scores, scores**2))
+    observed = items * (squares + squares.T - 2 * np.einsum("ai,bi->ab", scores, scores))
+    chance = items * (squares + squares.T) - 2 * sums * sums.T
+    defined = (chance > 1e-12 * items * (squares + squares.T)) & ~np.eye(len(values), dtype=bool)
+    return 1 - np.divide(observed, chance, out=np.full(chance.shape, np.nan), where=defined), items.astype(np.int64)
+
+
 def krippendorff_alpha(values: NDArray[np.float64]) -> float:
     """Krippendorff's alpha for interval data, over (raters, items) with NaN where a rater gave no value.
 
     It is NaN when no item has two values, or when all values are the same.
     """
-    values = values[:, np.isfinite(values).sum(axis=0) > 1]
-    given = values[np.isfinite(values)]
+    known = np.isfinite(values)
+    counts = known.sum(axis=0)
+    given = values[known & (counts > 1)]
     if not len(given) or given.min() == given.max():
         return float("nan")
-    within = np.average(np.nanvar(values, axis=0, ddof=1), weights=np.isfinite(values).sum(axis=0))
+    means = np.sum(values, axis=0, where=known) / np.maximum(counts, 1)
+    squares = np.sum((values - means) ** 2, axis=0, where=known)
+    within = (squares * counts / np.maximum(counts - 1, 1)).sum() / len(given)
     return float(1 - within / given.var(ddof=1))

@@ -1,7 +1,5 @@
 """How cleaning and editing mark fixations. No row is ever removed, so every change can be seen and counted."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -31,4 +29,4 @@ def with_fixations(gaze: Gaze, fixations: pd.DataFrame) -> Gaze:
     kinds = {MERGED: merged, DISCARDED: gone & ~merged, MOVED: ~gone & (shift > 0)}
     counts = {name: np.bincount(fixations["trial"][own], minlength=len(gaze.trials)) for name, own in kinds.items()}
     fixations = fixations.assign(line=fixations["line"].mask(gone & fixations["line"].notna(), 0))
-    return replace(gaze, trials=gaze.trials.assign(**counts), fixations=fixations)
+    return gaze.with_tables(trials=gaze.trials.assign(**counts), fixations=fixations)

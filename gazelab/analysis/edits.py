@@ -1,7 +1,6 @@
 """Apply a researcher's edits to recorded gaze."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -27,7 +26,7 @@ def with_exclusions(gaze: Gaze, edits: Sequence[TrialEdits]) -> Gaze:
     """Here and below, `edits` has an item for each trial."""
     reasons = pd.Series([own.exclusion or None for own in edits], dtype="str")
     missing = gaze.trials[MISSING].mask(reasons.notna(), "excluded")
-    return replace(gaze, trials=gaze.trials.assign(**{EXCLUDED: reasons, MISSING: missing}))
+    return gaze.with_tables(trials=gaze.trials.assign(**{EXCLUDED: reasons, MISSING: missing}))
 
 
 def with_saved_lines(gaze: Gaze, edits: Sequence[TrialEdits]) -> Gaze:

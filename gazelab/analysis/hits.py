@@ -33,7 +33,7 @@ def hits(points: pd.DataFrame, areas: pd.DataFrame) -> tuple[Rows, Rows]:
     left, top, right, bottom = (areas[edge].to_numpy(float) for edge in EDGES)
     placed, boxed = ~np.isnan(x + y), ~np.isnan(left + top + right + bottom)
 
-    point, area = _level_with(points, areas, np.flatnonzero(placed), np.flatnonzero(boxed & (top < bottom)))
+    point, area = _candidates(points, areas, np.flatnonzero(placed), np.flatnonzero(boxed & (top < bottom)))
     inside = (left[area] <= x[point]) & (x[point] < right[area])
     point, area = point[inside], area[inside]
     inside = _within_outline(x[point], y[point], area, areas)
@@ -47,10 +47,11 @@ def hits(points: pd.DataFrame, areas: pd.DataFrame) -> tuple[Rows, Rows]:
     return point[order], area[order]
 
 
-def _level_with(points: pd.DataFrame, areas: pd.DataFrame, placed: Rows, boxed: Rows) -> tuple[Rows, Rows]:
-    """The pairs on one page with top <= y < bottom.
+def _candidates(points: pd.DataFrame, areas: pd.DataFrame, placed: Rows, boxed: Rows) -> tuple[Rows, Rows]:
+    """The pairs on one page with top <= y < bottom, less most of those in which x lies outside the box.
 
-    Each page is cut into bands at its areas' tops and bottoms, so a point meets only the words of its own line.
+    Each page is cut into bands at its areas' tops and bottoms, and a band's areas are sorted from the left. So where
+    areas do not overlap, a point meets only its own.
     """
     top, bottom = areas["top"].to_numpy()[boxed], areas["bottom"].to_numpy()[boxed]
     heights = np.unique(np.concatenate([top, bottom]))
@@ -63,11 +64,19 @@ def _level_with(points: pd.DataFrame, areas: pd.DataFrame, placed: Rows, boxed: 
     tops, bottoms = place(areas, boxed, top), place(areas, boxed, bottom)
     cuts = np.unique(np.concatenate([tops, bottoms]))
     owner, band = _spans(np.searchsorted(cuts, tops), np.searchsorted(cuts, bottoms))
-    order = np.argsort(band, kind="stable")
-    owner, band = owner[order], band[order]
     own_band = np.searchsorted(cuts, place(points, placed, points["y_px"].to_numpy()[placed]), "right") - 1
-    point, entry = _spans(np.searchsorted(band, own_band), np.searchsorted(band, own_band, "right"))
-    return placed[point], boxed[owner[entry]]
+    left, right = areas["left"].to_numpy()[boxed], areas["right"].to_numpy()[boxed]
+    sides = np.unique(np.concatenate([left, right]))
+
+    def along(band: Rows, x: NDArray[np.float64]) -> Rows:
+        return band * (len(sides) + 1) + np.searchsorted(sides, x, "right")
+
+    starts, spot = along(band, left[owner]), along(own_band, points["x_px"].to_numpy()[placed])
+    order = np.argsort(starts, kind="stable")
+    reach = np.maximum.accumulate(along(band, right[owner])[order])
+    first, stop = np.searchsorted(reach, spot, "right"), np.searchsorted(starts[order], spot, "right")
+    point, entry = _spans(first, np.maximum(first, stop))
+    return placed[point], boxed[owner[order][entry]]
 
 
 def _spans(starts: Rows, stops: Rows) -> tuple[Rows, Rows]:

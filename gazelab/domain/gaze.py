@@ -1,6 +1,7 @@
 """Gaze data from any source, in one shape."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -76,14 +77,15 @@ class Gaze:
     onsets: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def __post_init__(self) -> None:
-        for name, columns in _COLUMNS.items():
-            order = ["trial", "area_id" if name == "areas" else "start_ms"]
-            table = _completed(getattr(self, name), columns)
-            trial, within = (table[key].to_numpy() for key in order)
-            if not ((np.diff(trial) > 0) | (np.diff(trial) == 0) & (np.diff(within) >= 0)).all():
-                table = table.take(np.lexsort([within, trial]))
-            object.__setattr__(self, name, table.reset_index(drop=True))
-        object.__setattr__(self, "trials", self.trials.reset_index(drop=True))
+        for name in ("trials", *_COLUMNS):
+            object.__setattr__(self, name, _in_shape(name, getattr(self, name)))
+
+    def with_tables(self, **tables: pd.DataFrame) -> "Gaze":
+        """As `dataclasses.replace`, without going through the other tables again."""
+        changed = copy(self)
+        for name, table in tables.items():
+            object.__setattr__(changed, name, _in_shape(name, table))
+        return changed
 
     def only(self, rows: Sequence[int]) -> "Gaze":
         """Just these rows of `trials`, in this order, with their events and areas."""
@@ -92,6 +94,15 @@ class Gaze:
         tables = {name: getattr(self, name) for name in _COLUMNS}
         tables = {name: table.assign(trial=renumbered[table["trial"]]) for name, table in tables.items()}
         return Gaze(self.trials.iloc[list(rows)], **{name: t[t["trial"] >= 0] for name, t in tables.items()})
+
+
+def _in_shape(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    if name != "trials":
+        table = _completed(table, _COLUMNS[name])
+        trial, within = table["trial"].to_numpy(), table["area_id" if name == "areas" else "start_ms"].to_numpy()
+        if not ((np.diff(trial) > 0) | (np.diff(trial) == 0) & (np.diff(within) >= 0)).all():
+            table = table.take(np.lexsort([within, trial]))
+    return table.reset_index(drop=True)
 
 
 def _completed(table: pd.DataFrame, columns: Mapping[str, object]) -> pd.DataFrame:

@@ -146,12 +146,7 @@ def read_table_parts(path: Path, columns: Sequence[Column], rows: int) -> Iterat
 
 def _find_table(path: Path, columns: Sequence[Column], sheet: str = "") -> tuple[_Header, Iterator[Row]]:
     """The header, and the rows under it that are neither empty nor the header again."""
-    candidates = [
-        (_likeness(columns, reading.head[index:]), reading, index)
-        for reading in _readings(path)
-        for index, (_, cells) in enumerate(reading.head)
-        if any(map(str.strip, cells))
-    ]
+    candidates = list(_candidates(path, columns))
     if not candidates:
         raise file_error(path, "the file is empty.")
     sheets = list(dict.fromkeys(reading.sheet for _, reading, _ in candidates if reading.sheet))
@@ -173,7 +168,18 @@ def _find_table(path: Path, columns: Sequence[Column], sheet: str = "") -> tuple
     return header, ((line, cells) for line, cells in body if cells != header.cells and any(map(str.strip, cells)))
 
 
-def _readings(path: Path) -> list[_Reading]:
+def _candidates(path: Path, columns: Sequence[Column]) -> Iterator[tuple[tuple[int, int], _Reading, int]]:
+    """Each row that may be the header, after its likeness to one. In text, a row with every name ends the search."""
+    for reading in _readings(path):
+        for index, (_, cells) in enumerate(reading.head):
+            if any(map(str.strip, cells)):
+                likeness = _likeness(columns, reading.head[index:])
+                yield likeness, reading, index
+                if not reading.sheet and likeness == (sum(column.required for column in columns), len(columns)):
+                    return
+
+
+def _readings(path: Path) -> Iterator[_Reading]:
     require_file(path)
     with path.open("rb") as file:
         magic = file.read(4)
@@ -186,7 +192,7 @@ def _readings(path: Path) -> list[_Reading]:
         start = next(iter(blocks), "")
         delimiters = [delimiter for delimiter in "\t,;|" if delimiter in start] or ["\t"]
         sources = [("", unguarded(split_rows(blocks, delimiter))) for delimiter in delimiters]
-    return [_Reading(sheet, list(islice(rows, _HEADER_ROWS)), rows) for sheet, rows in sources]
+    return (_Reading(sheet, list(islice(rows, _HEADER_ROWS)), rows) for sheet, rows in sources)
 
 
 def _likeness(columns: Sequence[Column], rows: list[Row]) -> tuple[int, int]:

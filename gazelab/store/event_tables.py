@@ -99,9 +99,11 @@ def while_reading(events: pd.DataFrame, attempts: Sequence[Attempt]) -> pd.DataF
     hidden = np.flatnonzero(~shown)
     first, last = np.maximum(start, times[at]), np.minimum(end, times[hidden[np.searchsorted(hidden, at)]])
     # As in Data Viewer, one that is cut short lasts until that moment, with no sample added.
-    duration = np.where(last < end, last - first, events["duration_ms"] - np.nan_to_num(first - start))
-    clipped = events.assign(start_ms=first - zero, end_ms=last - zero, duration_ms=duration, page=pages[at])
-    return clipped[shown[at] & ~(first > last)]
+    duration = np.where(last < end, last - first, events["duration_ms"].to_numpy() - np.nan_to_num(first - start))
+    columns = {name: events[name].to_numpy() for name in events}
+    columns |= {"start_ms": first - zero, "end_ms": last - zero, "duration_ms": duration, "page": pages[at]}
+    kept = shown[at] & ~(first > last)
+    return pd.DataFrame({name: values[kept] for name, values in columns.items()}, events.index[kept], copy=False)
 
 
 def _showings(attempt: Attempt) -> list[tuple[int, float]]:

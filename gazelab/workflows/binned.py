@@ -96,6 +96,7 @@ class BinnedStudy:
         self.study, self.sessions, self.include_reread = study, tuple(sessions), include_reread
         self.gaze = study_gaze(study, sessions)
         self.words = BinnedWords(add_bins(word_report(self.gaze), include_reread=include_reread))
+        self._bins_of: dict[str, NDArray[np.float64]] = {}
         self._trials: dict[str, list[BinnedTrial]] = defaultdict(list)
         for trial in self._all_trials():
             self._trials[trial.attempt.essay_id].append(trial)
@@ -126,9 +127,23 @@ class BinnedStudy:
         return [trial for trial in found if not readers or trial.reader in readers]
 
     def readings(self, essay: Essay, readers: Sequence[str] | None = None) -> Readings:
-        rows = np.array([trial.rows for trial in self.trials(essay, readers)], np.int64).ravel()
-        words = essay.words
-        return self.words.readings(f"Essay {essay.id}", words, rows, np.arange(len(rows)) % len(words))
+        return self._readings(f"Essay {essay.id}", [essay], readers)
+
+    def bins_of(self, reader: str) -> NDArray[np.float64]:
+        """(features, words), over every essay end to end. NaN where the reader has no data."""
+        if reader not in self._bins_of:
+            self._bins_of[reader] = self._readings("", self.essays, [reader]).means().T.copy()
+        return self._bins_of[reader]
+
+    def _readings(self, name: str, essays: Sequence[Essay], readers: Sequence[str] | None) -> Readings:
+        words: list[str] = []
+        rows, places = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+        for essay in essays:
+            for trial in self.trials(essay, readers):
+                rows.append(trial.rows)
+                places.append(len(words) + np.arange(len(trial.rows)))
+            words += essay.words
+        return self.words.readings(name, words, np.concatenate(rows), np.concatenate(places))
 
 
 def bin_study(study: Study, readers: Sequence[str] | None = None, include_reread: bool = False) -> BinnedStudy:

@@ -1,8 +1,9 @@
 """How far each reader has come, and which trials need a look."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -68,20 +69,22 @@ def quality_table(trials: Sequence[TrialQuality]) -> pd.DataFrame:
 def gaze_quality(study: Study, gaze: Gaze) -> list[TrialQuality]:
     """Of each of a study's completed trials."""
     fixations, count = gaze.fixations, len(gaze.trials)
-    off_text = (area_rows(gaze) == OUTSIDE) | fixations["discarded"]
+    trial, duration_ms, discarded = (fixations[name].to_numpy() for name in ("trial", "duration_ms", "discarded"))
+    off_text = (area_rows(gaze) == OUTSIDE) | discarded
     if "discard_reason" in fixations:  # one that cleaning or a researcher has dealt with is no longer a concern
-        off_text &= fixations["discard_reason"].isin(["", "off text"])
-    total_ms, off_ms = (np.bincount(fixations["trial"], fixations["duration_ms"] * own, count) for own in (1, off_text))
-    given = gaze.areas.loc[gaze.areas["given"], "trial"] if "given" in gaze.areas else []
-    trials = gaze.trials.assign(
-        off_text=pd.Series(off_ms, dtype=float) / total_ms,
-        no_fixations=(np.bincount(fixations["trial"], ~fixations["discarded"], count) == 0)
-        & ~gaze.trials.index.isin(given),
-    )
-    return [_completed(study, trial) for _, trial in trials.iterrows()]
+        off_text &= fixations["discard_reason"].isin(["", "off text"]).to_numpy()
+    total_ms, off_ms = (np.bincount(trial, duration_ms * own, count) for own in (1, off_text))
+    shares = np.divide(off_ms, total_ms, out=np.full(count, np.nan), where=total_ms > 0)
+    measured = {*trial[~discarded].tolist(), *gaze.areas["trial"].to_numpy()[gaze.areas["given"].to_numpy()].tolist()}
+    return [
+        _completed(
+            study, dict(zip(gaze.trials, facts, strict=True), off_text=shares[row], no_fixations=row not in measured)
+        )
+        for row, facts in enumerate(gaze.trials.to_numpy(object))
+    ]
 
 
-def _completed(study: Study, trial: pd.Series) -> TrialQuality:
+def _completed(study: Study, trial: Mapping[str, Any]) -> TrialQuality:
     confidence = trial.get(LINE_CONFIDENCE, np.nan)
     concerns = tuple(_concerns(study, trial, confidence))
     status = Status.MISSING if pd.notna(trial[columns.MISSING]) else Status.CHECK if concerns else Status.GOOD
@@ -98,7 +101,7 @@ def _completed(study: Study, trial: pd.Series) -> TrialQuality:
     )
 
 
-def _concerns(study: Study, trial: pd.Series, confidence: float) -> Iterator[str]:
+def _concerns(study: Study, trial: Mapping[str, Any], confidence: float) -> Iterator[str]:
     limits = study.settings
     if pd.notna(trial[EXCLUDED]):
         yield f"excluded: {trial[EXCLUDED]}"

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gazelab.analysis.agreement import krippendorff_alpha, paired_qwk
+from gazelab.analysis.agreement import krippendorff_alpha, paired_qwk, qwk_of_each_pair
 from gazelab.analysis.bins import duration_edges
 from gazelab.domain.exports import ReaderTable
 from gazelab.domain.features import FEATURES, Feature
@@ -32,16 +32,12 @@ class ReaderComparison:
         self._sessions = [session for session in binned.sessions if not readers or session.reader_id in readers]
         self.readers = [session.reader_id for session in self._sessions]
         self.source = pooled_source(session.source for session in self._sessions)
-        starts = np.cumsum([0, *(len(essay.words) for essay in binned.essays)])
         self._scores = np.full((len(self.readers), len(binned.essays)), np.nan)
-        self._bins = np.full((len(FEATURES), len(self.readers), starts[-1]), np.nan)
         for column, essay in enumerate(binned.essays):
             for trial in sorted(binned.trials(essay, self.readers), key=lambda trial: not trial.reread):
                 if trial.attempt.score is not None and not trial.exclusion:
                     self._scores[self.readers.index(trial.reader), column] = trial.attempt.score
-            readings = binned.readings(essay, self.readers)
-            rows = [self.readers.index(reader) for reader in readings.readers]
-            self._bins[:, rows, starts[column] : starts[column + 1]] = readings.bins.transpose(2, 0, 1)
+        self._bins = np.stack([binned.bins_of(reader) for reader in self.readers], axis=1)
 
     def against_gold(self) -> pd.DataFrame:
         """Table 9 of Mathias et al. Close is within one point of the gold score, and includes Correct."""
@@ -71,16 +67,16 @@ class ReaderComparison:
         """(readers, items): the score of each essay, or the bin of each word."""
         return self._scores if measure == SCORES else self._bins[MEASURES.index(measure) - 1]
 
+    @cached_property
+    def _each_pair(self) -> dict[str, tuple[NDArray[np.float64], NDArray[np.int64]]]:
+        return {measure: qwk_of_each_pair(self._values(measure)) for measure in MEASURES}
+
     def pairs(self) -> pd.DataFrame:
         """QWK between each two readers, over the essays or words for which both have a value."""
-        return self._pairs.copy()
-
-    @cached_property
-    def _pairs(self) -> pd.DataFrame:
         rows = [
-            (measure, first, second, paired_qwk(a, b), (np.isfinite(a) & np.isfinite(b)).sum())
-            for measure in MEASURES
-            for (first, a), (second, b) in combinations(zip(self.readers, self._values(measure), strict=True), 2)
+            (measure, self.readers[first], self.readers[second], qwk[first, second], items[first, second])
+            for measure, (qwk, items) in self._each_pair.items()
+            for first, second in combinations(range(len(self.readers)), 2)
         ]
         return pd.DataFrame(rows, columns=["measure", "reader", "other_reader", "qwk", "items"]).astype({"qwk": float})
 
@@ -88,10 +84,7 @@ class ReaderComparison:
         """The same, with a row and a column for each reader. It is empty for one reader."""
         if len(self.readers) < 2:
             return pd.DataFrame()
-        matrix = np.full((len(self.readers),) * 2, np.nan)
-        first, second = np.triu_indices(len(self.readers), 1)
-        matrix[first, second] = matrix[second, first] = self._pairs["qwk"][self._pairs["measure"] == measure]
-        return pd.DataFrame(matrix, self.readers, self.readers).reset_index(names="")
+        return pd.DataFrame(self._each_pair[measure][0], self.readers, self.readers).reset_index(names="")
 
     def agreement(self) -> pd.DataFrame:
         """Between all the readers, on the scores and each feature's bins. An item needs two values or more."""
@@ -99,7 +92,7 @@ class ReaderComparison:
             {
                 "measure": MEASURES,
                 "alpha": [krippendorff_alpha(self._values(measure)) for measure in MEASURES],
-                "mean_qwk": self._pairs.groupby("measure")["qwk"].mean().reindex(MEASURES).to_numpy(),
+                "mean_qwk": self.pairs().groupby("measure")["qwk"].mean().reindex(MEASURES).to_numpy(),
                 "items": [(np.isfinite(self._values(measure)).sum(axis=0) > 1).sum() for measure in MEASURES],
             }
         )

@@ -1,6 +1,6 @@
 """One trial, with all that is needed to look it over."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -75,4 +75,4 @@ def review_trial(study: Study, trial: TrialKey) -> TrialReview:
     onset_ms = attempt.onsets[0][1] if attempt.onsets else 0.0
     samples = samples[(samples[:, 0] >= onset_ms) & (samples[:, 0] <= (attempt.end_ms or np.inf))]
     samples[:, 0] -= onset_ms
-    return TrialReview(trial, attempt, edits, replace(gaze, fixations=fixations), samples)
+    return TrialReview(trial, attempt, edits, gaze.with_tables(fixations=fixations), samples)

@@ -1,8 +1,13 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from sklearn.metrics import cohen_kappa_score
 
-from gazelab.analysis.agreement import krippendorff_alpha, qwk
+from gazelab.analysis.agreement import krippendorff_alpha, paired_qwk, qwk, qwk_of_each_pair
 
 
 def test_qwk_equals_the_confusion_matrix_form_even_when_scores_are_unused():
@@ -27,3 +32,13 @@ def test_alpha_matches_its_definition_over_pairs_of_values():
 def test_alpha_is_undefined_for_one_rater_or_one_value():
     assert np.isnan(krippendorff_alpha(np.array([[1.0, 2.0]])))
     assert np.isnan(krippendorff_alpha(np.ones((3, 4))))
+
+
+@given(arrays(float, (3, 6), elements=st.sampled_from([np.nan, 0, 0.1, 2.5, 60])))
+def test_each_pair_at_once_agrees_as_each_pair_alone(values):
+    together, items = qwk_of_each_pair(values)
+    for first, second in permutations(range(3), 2):
+        assert together[first, second] == pytest.approx(
+            paired_qwk(values[first], values[second]), abs=1e-9, nan_ok=True
+        )
+        assert items[first, second] == np.isfinite(values[first] + values[second]).sum()

@@ -136,3 +136,18 @@ def test_the_import_dialog_lists_each_trial_and_the_import_can_be_reviewed(qtbot
     assert dialog.outcomes.frame["Result"].tolist() == ["left out", "added"]
     page.show_trial("A7", 1)
     assert page.scanpath.marks.positions.tolist() == [[150, 130], [250, 190]]
+
+
+def test_another_reader_is_shown_on_the_same_essay(qtbot, workspace, page):
+    writer = begin(workspace.study, "R2", order=["12", "11"])
+    record(writer, 1, "12", in_turn([0]))
+    record(writer, 2, "11", in_turn([0]))
+    workspace.data_changed.emit()
+    qtbot.keyClick(page.panel.reader, Key.Key_Down)
+    assert (page.review.key.reader_id, page.review.key.trial_index, page.review.attempt.essay_id) == ("R2", 2, "11")
+
+
+def test_a_click_on_the_scrubber_goes_to_that_moment(qtbot, page):
+    scrubber = page.replay.scrubber
+    qtbot.mouseClick(scrubber, LEFT, pos=QPoint(scrubber.width() * 3 // 4, scrubber.height() // 2))
+    assert scrubber.value() / scrubber.maximum() == pytest.approx(0.75, abs=0.02)

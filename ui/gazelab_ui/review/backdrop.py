@@ -1,14 +1,30 @@
 """What lies under a scanpath: the page's screenshot or, for an import that has none, its words in their boxes."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
 from gazelab.domain.gaze import EDGES
 from gazelab.workflows.review import TrialReview
 from gazelab_ui.shell.theme import LIGHT
 
 _MARGIN_PX, _LARGEST_PX = 70, 8192
+_DECODER = ThreadPoolExecutor(max_workers=1)
+
+
+@lru_cache(maxsize=2)
+def _decoding(png: bytes) -> Future[QImage]:
+    return _DECODER.submit(lambda: QImage.fromData(png).convertToFormat(QImage.Format.Format_RGB32))
+
+
+def decode_ahead(screenshot: Path) -> None:
+    """Another core can do that while the trial's gaze is being read."""
+    if screenshot.is_file():
+        _decoding(screenshot.read_bytes())
 
 
 def text_bounds(review: TrialReview, page: int) -> QRectF:
@@ -24,8 +40,8 @@ def text_bounds(review: TrialReview, page: int) -> QRectF:
 def backdrop(review: TrialReview, page: int) -> tuple[QPixmap, QPointF]:
     """The picture, and where on the reader's screen its top left corner lies."""
     path = review.screenshot(page)
-    if path and not (screenshot := QPixmap(str(path))).isNull():
-        return screenshot, QPointF()
+    if path and not (screenshot := _decoding(path.read_bytes()).result()).isNull():
+        return QPixmap.fromImage(screenshot), QPointF()
     bounds, areas = text_bounds(review, page), review.gaze.areas
     boxes = areas[areas["page"] == page].dropna(subset=list(EDGES))
     pixmap = QPixmap(int(min(bounds.width(), _LARGEST_PX)), int(min(bounds.height(), _LARGEST_PX)))

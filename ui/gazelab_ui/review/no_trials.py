@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from gazelab_ui.review.import_dialog import ImportDialog
+from gazelab_ui.shell.commands import Commands
 from gazelab_ui.shell.controls import EmptyState, button, primary_button
 from gazelab_ui.shell.workspace import Workspace
 
@@ -12,5 +12,5 @@ def no_trials(workspace: Workspace, parent: QWidget) -> EmptyState:
         "No trials yet",
         "Record a reader, or import recordings or reports that were made elsewhere.",
         primary_button("Record a reader", lambda: workspace.go("Record")),
-        button("Import recordings…", lambda: ImportDialog(workspace, parent).open()),
+        button("Import recordings…", Commands(parent, workspace).import_recordings),
     )

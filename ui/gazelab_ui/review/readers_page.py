@@ -13,6 +13,7 @@ from gazelab.workflows.readers import MEASURES, ReaderComparison
 from gazelab_ui.review.binned_page import BinnedData, BinnedPage
 from gazelab_ui.review.distribution_plot import DistributionPlot
 from gazelab_ui.review.heatmap_choices import combo
+from gazelab_ui.review.painting_once import painted_once
 from gazelab_ui.review.reader_picker import ReaderPicker
 from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import STRETCH, column, heading, hint, label, lay_out, row
@@ -91,8 +92,8 @@ class ReadersPage(BinnedPage):
         measure = self.agreement.current_row or 0
         _show(self.gold, pd.concat([comparison.against_gold(), comparison.profiles()], axis=1))
         _show(self.agreement, comparison.agreement())
-        self.gold.choose_row(0)
         self.agreement.choose_row(measure)
+        self.gold.choose_row(0)
 
     def _show_pairs(self, row: int) -> None:
         self._pairs_title.setText(f"QWK of each pair: {MEASURES[row].lower()}")
@@ -101,7 +102,8 @@ class ReadersPage(BinnedPage):
     def _draw(self) -> None:
         reader, feature = self._comparison.readers[self.gold.current_row or 0], FEATURES[self.feature.currentIndex()]
         self._plot_title.setText(f"Distribution of {reader}")
-        self.plot.show_values(self._comparison.raw_values(reader, feature), feature)
+        with painted_once(self.content):
+            self.plot.show_values(self._comparison.raw_values(reader, feature), feature)
 
     def _save(self, name: ReaderTable) -> None:
         if path := file_dialogs.choose_output(self, "Save the table", f"readers-{name}.tsv", file_dialogs.TABLES):

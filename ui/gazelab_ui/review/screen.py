@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gazelab_ui.review.binned_page import BinnedData
-from gazelab_ui.review.export_page import ExportPage
 from gazelab_ui.review.heatmap_page import HeatmapPage
 from gazelab_ui.shell.controls import MARGIN_PX, column, row
 from gazelab_ui.shell.lazy_tabs import LazyTabs
 from gazelab_ui.shell.workspace import Workspace
 
 if TYPE_CHECKING:
+    from gazelab_ui.review.export_page import ExportPage
     from gazelab_ui.review.quality_page import QualityPage
     from gazelab_ui.review.readers_page import ReadersPage
     from gazelab_ui.review.trials_page import TrialsPage
 
 
 class ReviewScreen(QWidget):
-    """Each page is built when it is first wanted, since those with plots are slow to import."""
+    """Each page is built when it is first wanted, since they are slow to import."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -72,7 +72,9 @@ class ReviewScreen(QWidget):
         return ReadersPage(self._workspace, self._data)
 
     @cached_property
-    def export(self) -> ExportPage:
+    def export(self) -> "ExportPage":
+        from gazelab_ui.review.export_page import ExportPage
+
         return ExportPage(self._workspace, self._data)
 
     def _open_trial(self, reader_id: str, trial_index: int) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QPushButton, QWidge
 from gazelab.domain.cleaning import DISCARDED, MERGED, MOVED
 from gazelab.domain.gaze import SOURCE
 from gazelab.domain.sources import REAL, kind_of
-from gazelab.store.session import Session
+from gazelab.store.session import Attempt, Session
 from gazelab.workflows.edit import TrialKey
 from gazelab.workflows.quality import Status, TrialQuality
 from gazelab.workflows.review import TrialReview
@@ -76,6 +76,10 @@ class TrialPanel(QWidget):
     @property
     def key(self) -> TrialKey:
         return TrialKey(self.reader.currentText(), self.trial.currentData())
+
+    @property
+    def attempt(self) -> Attempt:
+        return self._sessions[self.reader.currentIndex()].trials[self.trial.currentIndex()]
 
     def offer(self, sessions: Sequence[Session], wanted: TrialKey) -> None:
         """List these sessions' trials, and choose the wanted one if it is among them."""

@@ -13,8 +13,10 @@ from gazelab.workflows import edit
 from gazelab.workflows.edit import Edit, TrialKey
 from gazelab.workflows.quality import gaze_quality
 from gazelab.workflows.review import TrialReview, review_trial
+from gazelab_ui.review.backdrop import decode_ahead
 from gazelab_ui.review.fixation_marks import View
 from gazelab_ui.review.no_trials import no_trials
+from gazelab_ui.review.painting_once import painted_once
 from gazelab_ui.review.replay import Replay
 from gazelab_ui.review.scanpath import ScanpathView
 from gazelab_ui.review.trial_panel import TrialPanel
@@ -86,7 +88,8 @@ class TrialsPage(QWidget):
         if (study := self._workspace.study) is None:
             return
         before, self.review = self.review, None
-        with self._workspace.reporting():
+        with self._workspace.reporting(), painted_once(self):
+            decode_ahead(self.panel.attempt.files.screenshot(1))
             self.review = review = review_trial(study, self.panel.key)
             self.panel.show_trial(review, gaze_quality(study, review.gaze)[0])
             if not before or (before.attempt, len(before.samples)) != (review.attempt, len(review.samples)):

@@ -14,6 +14,7 @@ from gazelab_ui.shell.controls import tooltip
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _CELL_CHARACTERS, _TOOLTIP_CHARACTERS, _WIDEST_PX = 300, 1500, 320
+_FITTED_ROWS = 50  # a column is as wide as its first rows need
 _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 
 
@@ -93,7 +94,7 @@ class FrameView(QTableView):
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
-        header.setResizeContentsPrecision(30)
+        header.setResizeContentsPrecision(_FITTED_ROWS)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
@@ -123,7 +124,9 @@ class FrameView(QTableView):
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         for column in range(len(frame.columns)):
             title = self.fontMetrics().horizontalAdvance(str(frame.columns[column])) + 28
-            needed = max(self.sizeHintForColumn(column) + 12, title)
+            texts = (self._model.text(row, column)[:_CELL_CHARACTERS] for row in range(min(len(frame), _FITTED_ROWS)))
+            longest = sorted(set(texts), key=len)[-3:]
+            needed = max([title, *(self.fontMetrics().horizontalAdvance(text) + 24 for text in longest)])
             last = column == len(frame.columns) - 1
             if fit or (needed > self._fitted.get(column, 0) and not last):  # a width that the user set stays
                 self._fitted[column] = needed

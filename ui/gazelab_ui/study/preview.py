@@ -13,7 +13,6 @@ from gazelab_ui.shell.theme import theme
 
 _SCREENS_PX = ((1920, 1080), (1024, 768), (1280, 1024), (1366, 768), (1680, 1050), (1920, 1200), (2560, 1440))
 _MAX_CHARACTERS = 15_000  # some ten pages; more would stall the window
-_SETTLE_MS = 40  # so that holding an arrow key in a list does not typeset every essay that it passes
 _FIT = Qt.AspectRatioMode.KeepAspectRatio
 
 
@@ -78,7 +77,7 @@ class EssayPreview(QWidget):
         attached = [screen.size() * screen.devicePixelRatio() for screen in QGuiApplication.screens()]
         self._screens = list(dict.fromkeys([*_SCREENS_PX, *((size.width(), size.height()) for size in attached)]))
         self._resolution.addItems([f"{width} × {height}" for width, height in self._screens])
-        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle = QTimer(self, singleShot=True)  # so that keys which have piled up typeset only the last essay
         self._settle.timeout.connect(self._typeset)
         self._resolution.currentIndexChanged.connect(lambda: self._settle.start())
         self.enlarge = button("Full screen", lambda: _FullScreen(self, self.pages, self._page).showFullScreen())
