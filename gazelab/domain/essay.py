@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -98,3 +99,8 @@ class Essay:
     def words(self) -> list[str]:
         """The whitespace tokens that a reader sees: one interest area each."""
         return self.displayed_text.split()
+
+    @property
+    def paragraph_starts(self) -> frozenset[int]:
+        """The words, counted from 0, that follow a line break."""
+        return frozenset(accumulate(len(line.split()) for line in self.displayed_text.splitlines()[:-1]))

@@ -75,6 +75,7 @@ class Heatmap:
     signed: bool = False  # a difference, which runs from -top to top
     details: Callable[[int], str] | None = None  # for a word, the lines of tab-separated text shown under the pointer
     pages: tuple[DwellPage, ...] = ()  # if there are any, they are painted in place of the words
+    paragraphs: frozenset[int] = frozenset()  # the words, counted from 0, that begin a new line
 
 
 class HeatmapWriter(Protocol):

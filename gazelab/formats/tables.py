@@ -136,6 +136,11 @@ def read_table(path: Path, columns: Sequence[Column] = (), sheet: str = "") -> T
     return _build(path, *_find_table(path, columns, sheet))
 
 
+def browse_table(path: Path, columns: Sequence[Column] = (), sheet: str = "") -> Table:
+    """As `read_table`, for a caller that offers the other sheets itself, and so needs no warning of them."""
+    return _build(path, *_find_table(path, columns, sheet, warn=False))
+
+
 def read_table_parts(path: Path, columns: Sequence[Column], rows: int) -> Iterator[Table]:
     """The same table, some rows at a time, in flat memory. There is always a first part, even if it is empty."""
     header, body = _find_table(path, columns)
@@ -144,7 +149,7 @@ def read_table_parts(path: Path, columns: Sequence[Column], rows: int) -> Iterat
         yield part
 
 
-def _find_table(path: Path, columns: Sequence[Column], sheet: str = "") -> tuple[_Header, Iterator[Row]]:
+def _find_table(path: Path, columns: Sequence[Column], sheet: str = "", warn: bool = True) -> tuple[_Header, Iterator[Row]]:
     """The header, and the rows under it that are neither empty nor the header again."""
     candidates = list(_candidates(path, columns))
     if not candidates:
@@ -158,7 +163,7 @@ def _find_table(path: Path, columns: Sequence[Column], sheet: str = "") -> tuple
     best, reading, index = max(candidates, key=lambda candidate: candidate[0])
     names = _name_columns(path, reading.head[index], columns)
     alike = {other.sheet for (required, _), other, _ in candidates if required == best[0]} - {reading.sheet}
-    if alike:
+    if alike and warn:
         log.warning("%s: only the sheet %s is read, and not %s.", path, reading.sheet, ", ".join(sorted(alike)))
     # A workbook leaves out a row's empty last cells, but in text a short row means a cut or a stray line break.
     needed = [] if reading.sheet else [column.name for column in columns if column.required]

@@ -48,7 +48,7 @@ def smooth_heatmap(binned: BinnedStudy, essay: Essay, readers: Sequence[str], re
             pages.append(DwellPage(_screenshot(trials[0], page), *size_px, grid, words, boxes[words]))
     return replace(
         heatmap,
-        legend_title=f"Dwell time near each point (ms a reader; Gaussian blur, σ = {sigma_px:.0f} px)",
+        legend_title=f"Dwell time near each point (ms a reader; Gaussian blur, σ\u00a0=\u00a0{sigma_px:.0f}\u00a0px)",
         top=round_top(np.concatenate([page.dwell_ms[page.dwell_ms > page.dwell_ms.max() / 10] for page in pages])),
         pages=tuple(pages),
     )

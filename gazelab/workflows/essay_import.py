@@ -14,7 +14,7 @@ from gazelab.domain.essay import Essay, Prompt, Scale, could_be_a_name
 from gazelab.domain.study import Study
 from gazelab.formats.essay_folder import read_essay_folder
 from gazelab.formats.essays import ID, TEXT, ColumnMapping, essays_of, infer_scale
-from gazelab.formats.tables import Column, Table, header_key, read_table
+from gazelab.formats.tables import Column, Table, browse_table, header_key, read_table
 
 log = logging.getLogger(__name__)
 
@@ -39,11 +39,11 @@ def under_prompt(essays: Sequence[Essay], name: str) -> list[Essay]:
 
 def preview_table(path: Path, sheet: str = "") -> Table:
     """Every column under its own header, for the user to map."""
-    table = read_table(path, sheet=sheet)
+    table = browse_table(path, sheet=sheet)
     if _named(table, TEXT):
         return table
     try:  # the essays may be on another sheet, or below a wider table
-        return read_table(path, [TEXT], sheet)
+        return browse_table(path, [TEXT], sheet)
     except GazelabError:
         return table
 

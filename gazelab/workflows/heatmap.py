@@ -77,7 +77,8 @@ def study_heatmaps(
     if choice.smooth:
         sides = enumerate(choice.panels)
         return on_one_scale(*(smooth_heatmap(binned, essays[s], p.readers, readings(s, p)) for s, p in sides))
-    return _of_readings(readings, choice)
+    heatmaps = zip(_of_readings(readings, choice), essays, strict=False)
+    return tuple(replace(heatmap, paragraphs=own.paragraph_starts) for heatmap, own in heatmaps)
 
 
 def write_study_heatmaps(

@@ -1,9 +1,11 @@
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
+from gazelab.domain.essay import Essay
 from gazelab.domain.heatmap import Heatmap
 from gazelab_ui.painting.colours import shades
 from gazelab_ui.painting.heatmap import HeatmapFigure, write_heatmap
@@ -48,6 +50,13 @@ def test_a_png_is_seven_inches_wide_at_300_dpi(tmp_path):
     write_heatmap(heatmap_of(["word"], [1]), tmp_path / "map.png")
     picture = QImage(str(tmp_path / "map.png"))
     assert (picture.width(), round(picture.dotsPerMeterX() * 0.0254)) == (2100, 300)
+
+
+def test_a_paragraph_starts_a_new_line_as_it_did_for_the_reader():
+    essay = Essay("1", "1", "Dear Sir,\n\nKelp matters.")
+    figure = HeatmapFigure([replace(heatmap_of(essay.words, [1] * 4), paragraphs=essay.paragraph_starts)], 600)
+    tops = [figure.word_box(word).top() for word in range(4)]
+    assert tops[0] == tops[1] < tops[2] == tops[3]
 
 
 def test_a_right_to_left_text_starts_at_the_right_of_each_line():

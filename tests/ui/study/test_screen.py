@@ -188,6 +188,7 @@ def test_a_workbook_with_a_sheet_for_each_prompt_and_no_ids_is_imported_sheet_by
         type_into(dialog.prompt_name, sheet, then=Qt.Key.Key_Tab)
         click(dialog, "Import")
         settle(qtbot, window)
+    assert not [message for message in window.warnings.messages if "only the sheet" in message]
     added = [(essay.id, essay.prompt_id, essay.text[:5], essay.score) for essay in open_study(folder).essays[3:]]
     assert added == [
         ("1", "Sea", "Waves", 1),

@@ -33,13 +33,13 @@ class _ColouredWords:
         self.boxes: list[QRectF] = []
         self._labels = []
         x, y = MARGIN, top
-        for word in map(printable, heatmap.words):
+        for place, word in enumerate(map(printable, heatmap.words)):
             advance = metrics.horizontalAdvance(word)
             self._labels.append(
                 word if advance <= room else metrics.elidedText(word, Qt.TextElideMode.ElideRight, room)
             )
             box_width = round(min(advance, room) + padding)
-            if x > MARGIN and x + box_width > width - MARGIN:
+            if x > MARGIN and (place in heatmap.paragraphs or x + box_width > width - MARGIN):
                 x, y = MARGIN, y + pitch
             self.boxes.append(QRectF(x, y, box_width, height))
             x += box_width + 2

@@ -10,7 +10,7 @@ from gazelab.domain.essay import Essay
 from gazelab.domain.features import DWELL_TIME, FEATURES, Feature
 from gazelab.domain.heatmap import HeatmapChoice, Panel
 from gazelab.workflows.binned import BinnedStudy
-from gazelab_ui.review.reader_picker import ReaderPicker
+from gazelab_ui.review.reader_picker import NARROWEST_PX, ReaderPicker
 from gazelab_ui.shell.controls import STRETCH, column, label, named, row
 
 _BINS, _RAW, _SMOOTH = "Bins", "Raw values", "Smooth map"
@@ -36,6 +36,7 @@ def _essay_combo(name: str) -> QComboBox:
     made = combo(name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(25)
+    made.setMinimumWidth(NARROWEST_PX)
     return made
 
 

@@ -10,6 +10,7 @@ from gazelab.store.session import Session
 from gazelab.workflows.binned import reader_groups
 from gazelab_ui.shell.controls import button, dialog_buttons, hint, lay_out, primary_button, row
 
+NARROWEST_PX = 130  # of a long list of choices, on a small screen
 _TICK = "Choose readers…"
 
 
@@ -25,6 +26,7 @@ class ReaderPicker(QComboBox):
         """`none` is the label of a first item that chooses nobody, if there is to be one."""
         super().__init__(minimumContentsLength=18, maxVisibleItems=20)
         self.setAccessibleName(name)
+        self.setMinimumWidth(NARROWEST_PX)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._sessions: Sequence[Session] = ()
         self._none, self._chosen = none, 0

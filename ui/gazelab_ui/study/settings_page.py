@@ -34,8 +34,9 @@ class SettingsPage(StudyPage):
             form.refused.connect(workspace.failed)
             title = (heading(name.capitalize()), hint(_ABOUT.get(name, "")))
             if name == "display":
-                form.setFixedWidth(600)
+                form.setMaximumWidth(600)
                 body = row(column(form, STRETCH), self._preview, grow=self._preview)
+                body.setStretch(0, 2)
                 stack.addWidget(card(*title, self._lock, body, grow=body))
             else:
                 stack.addWidget(card(*title, scrolling(column(form, STRETCH))))
