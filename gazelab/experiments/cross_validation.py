@@ -14,7 +14,7 @@ from gazelab.experiments.jobs import Executor, Job, run_jobs
 from gazelab.experiments.network_runs import CO_ATTENTION_GAZE, EXTRA_ESSAYS_GAZE, network_job
 from gazelab.scoring.blend import Blend, completed
 from gazelab.scoring.calibration import Calibration
-from gazelab.scoring.catalogue import FEW_ESSAYS, ScorerKind
+from gazelab.scoring.catalogue import ScorerKind
 from gazelab.scoring.ensemble import ranker_settings
 from gazelab.scoring.flags import Screen, flag_text
 from gazelab.scoring.held_out import fit_and_hold_out, predictions
@@ -23,7 +23,7 @@ from gazelab.scoring.model import score_columns
 from gazelab.scoring.ranker.scorer import RankerScorer
 from gazelab.scoring.ranker.settings import RankerSettings
 from gazelab.scoring.scorer import TrainingData, gold_scores
-from gazelab.scoring.splits import MIN_ESSAYS, Corpus
+from gazelab.scoring.splits import FEW_ESSAYS, MIN_ESSAYS, Corpus
 from gazelab.scoring.words import bare_words
 
 LENGTH_ONLY = "length only"

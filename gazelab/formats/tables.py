@@ -149,7 +149,9 @@ def read_table_parts(path: Path, columns: Sequence[Column], rows: int) -> Iterat
         yield part
 
 
-def _find_table(path: Path, columns: Sequence[Column], sheet: str = "", warn: bool = True) -> tuple[_Header, Iterator[Row]]:
+def _find_table(
+    path: Path, columns: Sequence[Column], sheet: str = "", warn: bool = True
+) -> tuple[_Header, Iterator[Row]]:
     """The header, and the rows under it that are neither empty nor the header again."""
     candidates = list(_candidates(path, columns))
     if not candidates:

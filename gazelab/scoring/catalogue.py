@@ -8,8 +8,6 @@ from pathlib import Path
 from gazelab.domain.errors import GazelabError
 from gazelab.scoring.scorer import Scorer
 
-FEW_ESSAYS = 250  # below this, a prompt cannot spare a dev part large enough to judge a network on
-
 
 @dataclass(frozen=True)
 class ScorerKind:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from gazelab.scoring.blend import FEWEST_ESSAYS
-from gazelab.scoring.catalogue import FEW_ESSAYS, ScorerKind, kind_named
-from gazelab.scoring.splits import Corpus
+from gazelab.scoring.catalogue import ScorerKind, kind_named
+from gazelab.scoring.splits import FEW_ESSAYS, Corpus
 
 
 @dataclass(frozen=True)

@@ -12,17 +12,15 @@ from numpy.typing import NDArray
 
 from gazelab.domain.progress import Progress
 from gazelab.scoring.blend import Blend, completed
-from gazelab.scoring.catalogue import FEW_ESSAYS, kind_named
 from gazelab.scoring.held_out import fit_and_hold_out
 from gazelab.scoring.kernel.scorer import KernelScorer
 from gazelab.scoring.ranker.groups import Group
 from gazelab.scoring.ranker.scorer import RankerScorer
 from gazelab.scoring.ranker.settings import RankerSettings
 from gazelab.scoring.scorer import Scorer, TrainingData
-from gazelab.scoring.splits import Corpus
+from gazelab.scoring.splits import FEW_ESSAYS, Corpus
 
 _FILE = "ensemble.json"
-_KIND_OF_MEMBER = {"kernel": "kernel", "ranker": "tap", "network": "self-attention"}
 
 
 def ranker_settings(data: TrainingData) -> RankerSettings:
@@ -56,15 +54,15 @@ class EnsembleScorer:
     def _fit_networks(self, data: TrainingData, seed: int, progress: Progress) -> pd.Series:
         """Co-attention for the prompts that have an article. Only the networks give up essays for a dev part."""
         from gazelab.scoring.network.scorer import NetworkScorer
+        from gazelab.scoring.network.settings import NetworkSettings
 
         if not data.dev:
             data = Corpus(data.prompts, data.targets, data.train, data.gaze, data.vectors).with_own_dev(seed)
         self.members["network"] = merged = NetworkScorer()
         held_out = []
-        for name, has_article in (("co-attention", True), ("self-attention", False)):
+        for has_article in (True, False):
             if targets := tuple(id for id in data.targets if bool(data.prompts[id].article) == has_article):
-                scorer = kind_named(name).make(self._checkpoints)
-                assert isinstance(scorer, NetworkScorer)
+                scorer = NetworkScorer(NetworkSettings(co_attention=has_article), self._checkpoints)
                 held_out.append(fit_and_hold_out(scorer, replace(data, targets=targets), seed, progress))
                 merged.networks |= scorer.networks
                 self._notes += [note for note in scorer.notes() if note not in self._notes]
@@ -90,11 +88,15 @@ class EnsembleScorer:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        from gazelab.scoring.network.scorer import NetworkScorer
+
         saved = json.loads((folder / _FILE).read_text(encoding="utf-8-sig"))
         scorer = cls()
         scorer._notes = saved["notes"]
         scorer._blends = {id: Blend(**blend) for id, blend in saved["blends"].items()}
         scorer.members = {
-            name: kind_named(kind).make(None).load(folder / name) for name, kind in _KIND_OF_MEMBER.items()
+            "kernel": KernelScorer.load(folder / "kernel"),
+            "ranker": RankerScorer.load(folder / "ranker"),
+            "network": NetworkScorer.load(folder / "network"),
         }
         return scorer

@@ -12,6 +12,7 @@ from gazelab.domain.vectors import WordVectors
 from gazelab.scoring.scorer import TrainingData, gold_scores
 
 MIN_ESSAYS = 5
+FEW_ESSAYS = 250  # below this, a prompt cannot spare a dev part large enough to judge a network on
 DEV_SHARE = 0.2
 FOLDS = 5
 

@@ -19,12 +19,12 @@ from gazelab.formats.atomic import check_folder
 from gazelab.formats.essays import ColumnMapping, read_essay_parts
 from gazelab.formats.tables import read_table_parts
 from gazelab.scoring.calibration import COVERAGE
-from gazelab.scoring.catalogue import FEW_ESSAYS, ScorerKind, kind_named
+from gazelab.scoring.catalogue import ScorerKind, kind_named
 from gazelab.scoring.choice import choose_model
 from gazelab.scoring.gaze.predictor import GazePredictor
 from gazelab.scoring.model import MODEL_FILE, Model
 from gazelab.scoring.ranker.scorer import RankerScorer
-from gazelab.scoring.splits import Corpus
+from gazelab.scoring.splits import FEW_ESSAYS, Corpus
 from gazelab.workflows.corpus import CorpusFiles, load_corpus, load_essays
 
 log = logging.getLogger(__name__)
