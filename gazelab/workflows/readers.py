@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gazelab.analysis.agreement import krippendorff_alpha, paired_qwk, qwk_of_each_pair
 from gazelab.analysis.bins import duration_edges
@@ -16,9 +16,14 @@ from gazelab.domain.sources import pooled_source
 from gazelab.workflows.binned import BinnedStudy
 from gazelab.workflows.reader_codes import export_codes
 
-SCORES = "Scores"
-MEASURES = (SCORES, *(feature.title for feature in FEATURES))
+SCORES, BY_PROMPT = "Scores", "Scores by prompt"
+MEASURES = (SCORES, BY_PROMPT, *(feature.title for feature in FEATURES))
 _CLOSE_POINTS, _SAME_SCORE = 1.0, 1e-9
+
+
+def _mean(figures: ArrayLike) -> NDArray[np.float64]:
+    """Down the first axis, of those that are defined."""
+    return np.ma.masked_invalid(figures).mean(axis=0, keepdims=True).filled(np.nan)[0]
 
 
 class ReaderComparison:
@@ -37,16 +42,15 @@ class ReaderComparison:
             for trial in sorted(binned.trials(essay, self.readers), key=lambda trial: not trial.reread):
                 if trial.attempt.score is not None and not trial.exclusion:
                     self._scores[self.readers.index(trial.reader), column] = trial.attempt.score
+        prompts = np.array([essay.prompt_id for essay in binned.essays])
+        self._of_each_prompt = [prompts == id for id in np.unique(prompts)]
         self._bins = np.stack([binned.bins_of(reader) for reader in self.readers], axis=1)
 
     def against_gold(self) -> pd.DataFrame:
         """Table 9 of Mathias et al. Close is within one point of the gold score, and includes Correct."""
-        essays = self._binned.essays
-        gold, prompts = np.array([e.score for e in essays], float), np.array([e.prompt_id for e in essays])
+        gold = np.array([essay.score for essay in self._binned.essays], float)
         error = np.abs(self._scores - gold)
-        by_prompt = [
-            [paired_qwk(own[prompts == id], gold[prompts == id]) for id in np.unique(prompts)] for own in self._scores
-        ]
+        by_prompt = [[paired_qwk(own[essays], gold[essays]) for own in self._scores] for essays in self._of_each_prompt]
         return pd.DataFrame(
             {
                 "reader": self.readers,
@@ -55,7 +59,7 @@ class ReaderComparison:
                 "qwk": [paired_qwk(own, gold) for own in self._scores],
                 "correct": (error < _SAME_SCORE).sum(axis=1),
                 "close": (error < _CLOSE_POINTS + _SAME_SCORE).sum(axis=1),
-                "qwk_within_prompts": pd.DataFrame(by_prompt).mean(axis=1),
+                "qwk_within_prompts": _mean(by_prompt),
             }
         )
 
@@ -63,13 +67,16 @@ class ReaderComparison:
         """The study's own profile fields, a row for each reader. They may identify people, so are never saved."""
         return pd.DataFrame([dict(session.profile.fields) for session in self._sessions])
 
-    def _values(self, measure: str) -> NDArray[np.float64]:
-        """(readers, items): the score of each essay, or the bin of each word."""
-        return self._scores if measure == SCORES else self._bins[MEASURES.index(measure) - 1]
+    def _parts(self, measure: str) -> list[NDArray[np.float64]]:
+        """Each is (readers, items): the score of each essay, or the bin of each word. Their figures are averaged."""
+        if measure == BY_PROMPT:
+            return [self._scores[:, essays] for essays in self._of_each_prompt]
+        return [self._scores if measure == SCORES else self._bins[MEASURES.index(measure) - 2]]
 
     @cached_property
     def _each_pair(self) -> dict[str, tuple[NDArray[np.float64], NDArray[np.int64]]]:
-        return {measure: qwk_of_each_pair(self._values(measure)) for measure in MEASURES}
+        found = {measure: np.array(list(map(qwk_of_each_pair, self._parts(measure)))) for measure in MEASURES}
+        return {measure: (_mean(own[:, 0]), own[:, 1].sum(axis=0).astype(np.int64)) for measure, own in found.items()}
 
     def pairs(self) -> pd.DataFrame:
         """QWK between each two readers, over the essays or words for which both have a value."""
@@ -91,9 +98,9 @@ class ReaderComparison:
         return pd.DataFrame(
             {
                 "measure": MEASURES,
-                "alpha": [krippendorff_alpha(self._values(measure)) for measure in MEASURES],
+                "alpha": [float(_mean(list(map(krippendorff_alpha, self._parts(measure))))) for measure in MEASURES],
                 "mean_qwk": self.pairs().groupby("measure")["qwk"].mean().reindex(MEASURES).to_numpy(),
-                "items": [(np.isfinite(self._values(measure)).sum(axis=0) > 1).sum() for measure in MEASURES],
+                "items": [(np.isfinite(np.hstack(self._parts(measure))).sum(axis=0) > 1).sum() for measure in MEASURES],
             }
         )
 

@@ -5,6 +5,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from gazelab.domain.reader import Answer
 from gazelab.store.session import read_sessions
+from gazelab.store.study import open_study
 from gazelab.workflows.binned import bin_study, reader_groups
 from gazelab.workflows.readers import ReaderComparison
 from tests.studies.two_readers import Trial, add_reader, exclude, two_reader_study
@@ -32,7 +33,22 @@ def test_readers_agree_over_the_words_that_both_saw(study):
     pairs = comparison.pairs().set_index("measure")
     assert pairs.loc["Dwell time", ["qwk", "items"]].tolist() == [kappa([1, 5, 3, 0, 3, 3], [5, 1, 0, 1, 5, 0]), 6]
     assert comparison.pair_matrix("Scores")["R01"][1] == kappa([2, 1], [4, 1])
-    assert comparison.agreement()["items"].tolist() == [2, 6, 6, 6, 6, 6]
+    assert comparison.agreement()["items"].tolist() == [2, 2, 6, 6, 6, 6, 6]
+
+
+def test_agreement_by_prompt_is_not_flattered_by_different_scales(sample):
+    binned = bin_study(open_study(sample), ["S01", "S03"])
+    scores = {(trial.reader, trial.attempt.essay_id): trial.attempt.score for trial in binned.trials()}
+    each = []
+    for id, prompt in binned.study.prompts.items():
+        essays = [essay.id for essay in binned.essays if essay.prompt_id == id]
+        first, second = (
+            [round(scores[reader, own] / prompt.scale.step) for own in essays] for reader in ("S01", "S03")
+        )
+        each.append(cohen_kappa_score(first, second, labels=range(7), weights="quadratic"))
+    qwk = ReaderComparison(binned).agreement().set_index("measure")["mean_qwk"]
+    assert qwk["Scores by prompt"] == pytest.approx(np.mean(each))
+    assert qwk["Scores"] > qwk["Scores by prompt"]
 
 
 def test_a_score_counts_despite_lost_gaze_but_not_once_excluded(study):

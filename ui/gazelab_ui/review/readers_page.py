@@ -65,7 +65,7 @@ class ReadersPage(BinnedPage):
         grid.setSpacing(controls.MARGIN_PX)
         parts: tuple[tuple[QWidget, QWidget, QWidget], ...] = (
             (heading("Against the gold scores"), _aside("Close is within one point, and includes Correct."), self.gold),
-            (heading("Agreement between readers"), _aside("Items are essays, or words' bins."), self.agreement),
+            (heading("Agreement between readers"), _aside("If scales differ, use Scores by prompt."), self.agreement),
             (self._plot_title, self.feature, self.plot),
             (self._pairs_title, _aside("Choose the measure above."), self.pairs),
         )
