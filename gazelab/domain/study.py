@@ -62,7 +62,8 @@ class Study:
         for id, score in scores.items():
             prompt = self.prompts[every[id].prompt_id]
             if score is not None and score not in prompt.scale:
-                raise GazelabError(f"Essay {id} cannot score {score:g}: prompt {prompt.id} runs from {prompt.scale}.")
+                cause = f"Essay {id} cannot score {score:g}: prompt {prompt.id} runs from {prompt.scale}."
+                raise GazelabError(f"{cause} If the score is right, change the prompt's scale first.")
         return self._with_essays(replace(every[id], score=score) for id, score in scores.items())
 
     def without_essays(self, ids: Collection[str]) -> "Study":

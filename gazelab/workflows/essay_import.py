@@ -85,18 +85,18 @@ def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Map
     """Add essays, and any new prompts. An essay that the study already has only gains a gold score that it lacked."""
     known = {essay.id: essay for essay in (*study.essays, *study.pool)}
     again = [(known[essay.id], essay) for essay in essays if essay.id in known]
-    if clashes := [own.id for own, other in again if (own.prompt_id, own.text) != (other.prompt_id, other.text)]:
+    if clashes := [own.id for own, other in again if own.text != other.text]:
         raise file_error(
             source, f"the study has other essays with these ids: {listing(clashes, 10)}. Give them new ids."
         )
+    if moved := [own for own, other in again if own.prompt_id != other.prompt_id]:
+        cause = f"the study has essay {moved[0].id} already, under prompt {moved[0].prompt_id}"
+        raise file_error(source, f"{cause}. To move it, delete it there and import it again.")
     scored = {other.id: other.score for own, other in again if other.score not in (None, own.score)}
     if clashes := [id for id in scored if known[id].score is not None]:
         cause = f"the study has other gold scores for these essays: {listing(clashes, 10)}"
         raise file_error(source, f"{cause}. Change them in the study, essay by essay.")
     new = [essay for essay in essays if essay.id not in known]
-    if again:
-        gain = f", and {len(scored)} of those gain a gold score" if scored else ""
-        log.warning("%s: %d of its essays are in the study already%s.", source.name, len(again), gain)
     if empty := [essay.id for essay in new if not essay.words]:
         log.warning("%s: these essays are empty and will not be shown: %s.", source.name, listing(empty, 10))
     if unspaced := [essay.id for essay in new if _UNSPACED.search(essay.text)]:
@@ -108,7 +108,11 @@ def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Map
     for id in dict.fromkeys(essay.prompt_id for essay in essays if essay.id in scored or essay.id not in known):
         prompt = study.prompts.get(id) or Prompt(id, scales.get(id) or _scale(study.essays_of(id), id, source))
         study = study.with_prompt(replace(prompt, scale=scales.get(id, prompt.scale)))
-    return study.with_gold_scores(scored)
+    study = study.with_gold_scores(scored)
+    if again:
+        gain = f", and {len(scored)} of those gain a gold score" if scored else ""
+        log.warning("%s: %d of its essays are in the study already%s.", source.name, len(again), gain)
+    return study
 
 
 def _scale(essays: Sequence[Essay], prompt_id: str, source: Path) -> Scale:

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from gazelab.domain.errors import GazelabError, file_error, listing
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.domain.study import Study
+from gazelab.store.attempt import AttemptFiles
 from gazelab.store.edits import EDITS_FILE
 from gazelab.store.fingerprint import session_fingerprint
 from gazelab.store.frozen import changed_words
@@ -78,7 +79,7 @@ def _new_sessions(study: Study, folders: Sequence[Path], source: Path) -> list[P
             refused.append(f"Reader {folder.name} does not fit this study: {listing(faults, separator='; ')}.")
         else:
             new.append(folder)
-            _require_whole(session)
+            _require_whole(session, folder)
             taken[folder.name.casefold()], known[session_fingerprint(session)] = folder, folder.name
     if refused:
         raise file_error(source, " ".join(["nothing was merged.", *refused]))
@@ -139,8 +140,11 @@ def _copy(folders: Sequence[Path], staging: Path, progress: Progress) -> None:
                 raise file_error(path, "changed while it was copied. Finish its session, then merge again.")
 
 
-def _require_whole(session: Session) -> None:
+def _require_whole(session: Session, folder: Path) -> None:
     """A copy to a memory stick can be cut short."""
+    # A crash can leave the folder of one attempt that the journal never heard of, but not of two.
+    if not session.imported and AttemptFiles.numbered(folder, len(session.attempts) + 2).folder.exists():
+        raise file_error(folder / JOURNAL_FILE, "this file is cut short. Copy the session again.")
     for trial in session.trials:
         if not trial.files.folder.is_dir():
             raise file_error(trial.files.folder, "this trial's folder is missing. Copy the session again.")

@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -121,6 +121,7 @@ def check_start(
     session = _earlier_session(study, reader_id, tracker, resume)
     if session is None:
         require_match(study, sessions)
+        _require_millimetres(monitor)
     elif changed := session.conditions.differences(study):
         raise GazelabError(f"The study has changed since reader {reader_id} began: {listing(changed, separator='; ')}.")
     if tracker == EYELINK:
@@ -131,6 +132,14 @@ def check_start(
         )
         require(find_spec("pylink") is not None, f"An EyeLink needs the 'eyelink' extra. {install_advice('eyelink')}")
     return session
+
+
+def _require_millimetres(monitor: MonitorSettings) -> None:
+    """Sizes in centimetres would make every error look a tenth of what it is, and let a bad calibration pass."""
+    for own in fields(monitor):
+        size, least = getattr(monitor, own.name), 200 if own.name == "distance_mm" else 100
+        cause = f"“{own.metadata['label']}” is {size:g}, which is too small to be true"
+        require(not 0 < size < least, f"{cause}. Give it in millimetres, not centimetres or inches.")
 
 
 def _earlier_session(study: Study, reader_id: str, tracker: str, resume: bool) -> Session | None:

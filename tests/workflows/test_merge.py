@@ -100,6 +100,12 @@ def test_a_file_that_was_cut_short_or_not_copied_is_refused_by_name(gazelab, our
     assert f"{name}: this file is missing or cut short" in refusal(gazelab, ours, theirs)
 
 
+def test_a_journal_that_was_cut_short_is_refused(gazelab, sample, empty_copy):
+    journal = sample / "sessions/S02/journal.jsonl"
+    journal.write_bytes(journal.read_bytes()[: journal.stat().st_size // 2])
+    assert "journal.jsonl: this file is cut short" in refusal(gazelab, empty_copy, sample)
+
+
 def test_a_renamed_session_is_neither_doubled_nor_brought_back(gazelab, sample, empty_copy):
     merge(empty_copy, sample, ["S01", "S02"])
     gazelab("withdraw", empty_copy, "--reader", "S02", "--yes")

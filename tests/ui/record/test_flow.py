@@ -8,9 +8,11 @@ from gazelab.domain.page import Page
 from gazelab.domain.scenes import Briefing, Decision, Question, Target, TrialReview
 from gazelab.domain.settings import AFTER_FAILED_DRIFT, Settings, TrackerSettings
 from gazelab.store.session import read_sessions
+from gazelab.store.study import open_study
 from gazelab.workflows.report import report
 from gazelab_ui.record import screen, session_windows
 from gazelab_ui.shell.window import MainWindow
+from tests.ui.driving import type_into
 from tests.ui.record.robot import AGAIN, GO_ON, INSTANT, STOP, TEXT, Key, Robot, override, press, study_to_record
 
 
@@ -149,6 +151,24 @@ def test_the_record_screen_asks_for_a_tracker_the_monitors_size_and_consent(reco
     assert "consent" in record_screen.state.text()
     assert not record_screen.start.isEnabled()
     assert "°" in record_screen.display.text()
+
+
+def test_the_monitors_size_is_saved_at_once_and_centimetres_are_refused(record_screen, tmp_path):
+    record_screen.reader.setText("R1")
+    record_screen.tracker.setCurrentText("Simulated reader")
+    type_into(record_screen.sizes["width_mm"], "53,1")
+    assert open_study(tmp_path / "study").settings.monitor.width_mm == 53.1
+    assert ("not centimetres" in record_screen.state.text(), record_screen.start.isEnabled()) == (True, False)
+    type_into(record_screen.sizes["width_mm"], "531")
+    assert record_screen.start.isEnabled()
+
+
+def test_consent_does_not_carry_over_to_another_study(record_screen, tmp_path):
+    record_screen.reader.setText("R1")
+    record_screen.profile.consent.click()
+    record_screen.window().workspace.open(study_to_record(tmp_path / "other"))
+    assert (record_screen.reader.text(), record_screen.profile.profile.consent) == ("", False)
+    assert "prompt P, 0 to 3 in steps of 1" in record_screen.scales.text()
 
 
 def test_the_record_screen_stores_the_profile_and_offers_to_resume(record_screen, tmp_path, monkeypatch):

@@ -154,7 +154,7 @@ def test_a_setting_is_saved_as_it_was_typed(window, folder, section, name, typed
     ("section", "name", "typed", "cause"),
     [
         ("cleaning", "max_data_loss", "130", "a number from 0 % to 100 %, and not “130”"),
-        ("cleaning", "long_ms", "1,200", "a number from 0, and not “1,200”"),
+        ("cleaning", "long_ms", "1,200", "a number from 0, with no mark for thousands, and not “1,200”"),
         ("tracker", "pacing_ms", "800.5", "a whole number from 200 to 5000"),
         ("display", "font_size_pt", "", "a number from 6 to 96"),
     ],
@@ -185,7 +185,6 @@ def test_a_workbook_with_a_sheet_for_each_prompt_and_no_ids_is_imported_sheet_by
         dialog = shown(window, EssayImportDialog)
         dialog.sheet.setCurrentText(sheet)
         dialog.columns["score"].setCurrentText(score)
-        type_into(dialog.prompt_name, sheet, then=Qt.Key.Key_Tab)
         click(dialog, "Import")
         settle(qtbot, window)
     assert not [message for message in window.warnings.messages if "only the sheet" in message]

@@ -8,7 +8,7 @@ import pandas as pd
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from gazelab.domain.errors import GazelabError
+from gazelab.domain.errors import GazelabError, counted, listing
 from gazelab.domain.reader import Profile
 from gazelab.domain.settings import MonitorSettings, SessionSettings
 from gazelab.domain.sources import EYELINK, MOUSE, SIMULATED
@@ -64,7 +64,10 @@ class RecordScreen(QWidget):
             own.name: named(NumberField(0, own.metadata["range"][1], unit="mm"), own.metadata["label"])
             for own in fields(MonitorSettings)
         }
-        self.profile = ProfileForm(workspace.study.settings.session if workspace.study else SessionSettings())
+        self._asked = workspace.study.settings.session if workspace.study else SessionSettings()
+        self.profile = ProfileForm(self._asked)
+        self.profile.changed.connect(self._show_state)
+        self.scales = hint()
         self.display, self.state, self.result = hint(), label(), Banner("good")
         self.start = primary_button("Start session", self._record)
         self.sessions = FrameView("No reader has been recorded yet. Fill in the form to begin.")
@@ -77,7 +80,9 @@ class RecordScreen(QWidget):
             size.setPlaceholderText("in millimetres")
             size.setFixedWidth(140)
             size.textChanged.connect(self._show_state)
+            size.edited.connect(self._save_measurements)
             size.refused.connect(workspace.failed)
+        workspace.leaving.connect(self._forget_reader)
         workspace.watch(self, self._refresh)
 
     def _lay_out(self) -> None:
@@ -90,7 +95,7 @@ class RecordScreen(QWidget):
             ("Viewing distance", row(distance)),
         )
         cards = card(heading("Reader"), self._who), card(heading("Equipment"), equipment, self.display)
-        left = scrolling(column(*cards, row(self.start, self.state, grow=self.state), STRETCH))
+        left = scrolling(column(*cards, self.scales, row(self.start, self.state, grow=self.state), STRETCH))
         left.setFixedWidth(560)
         right = column(self.result, heading("Sessions"), self.sessions, grow=self.sessions)
         lay_out(self, row(left, right, grow=right))
@@ -102,12 +107,12 @@ class RecordScreen(QWidget):
         self._sessions = read_sessions(study.folder)
         rows = [(s.reader_id, s.source, s.tally, s.profile.first_language, _state(s)) for s in self._sessions]
         self.sessions.show_frame(pd.DataFrame(rows, columns=["Reader", "Tracker", "Saved", "First language", "State"]))
-        old, self.profile = self.profile, ProfileForm(study.settings.session)
-        self.profile.show_profile(old.profile)
-        self.profile.changed.connect(self._show_state)
-        self._who.replaceWidget(old, self.profile)
-        old.deleteLater()
-        QWidget.setTabOrder(self.reader, self.profile.first_language)
+        self._ask_for(study.settings.session)
+        prompts = dict.fromkeys(essay.prompt_id for essay in study.essays)
+        scales = listing([f"prompt {id}, {study.prompts[id].scale}" for id in prompts], 8, "; ")
+        self.scales.setText(
+            scales and f"Readers score {counted(len(study.essays), 'essay')} on these scales: {scales}."
+        )
         chosen, screens = self.monitor.currentIndex(), [device_pixels(own) for own in QGuiApplication.screens()]
         self.monitor.clear()
         self.monitor.addItems([f"{n}: {own.width_px} × {own.height_px}" for n, own in enumerate(screens, 1)])
@@ -115,6 +120,25 @@ class RecordScreen(QWidget):
         for name, value in asdict(study.settings.monitor).items():
             self.sizes[name].show_value(value or None)
         self._recall_reader()
+
+    def _ask_for(self, settings: SessionSettings) -> None:
+        """The form is made again only if its fields change, since that takes the focus from it."""
+        if settings.profile_fields != self._asked.profile_fields:
+            old, self.profile, self._asked = self.profile, ProfileForm(settings), settings
+            self.profile.show_profile(old.profile)
+            self.profile.changed.connect(self._show_state)
+            self._who.replaceWidget(old, self.profile)
+            old.deleteLater()
+        QWidget.setTabOrder(self.reader, self.profile.first_language)
+
+    def _forget_reader(self) -> None:
+        """Consent to one study is not consent to the next."""
+        self.reader.clear()
+        self.profile.show_profile(Profile())
+        self.result.say("")
+
+    def _save_measurements(self) -> None:
+        self._workspace.edit_study("Measure the monitor", partial(_with_monitor, self._measurements()))
 
     def _session(self) -> Session | None:
         return next((own for own in self._sessions if own.reader_id == self.reader.text().strip()), None)

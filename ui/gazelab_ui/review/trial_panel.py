@@ -57,8 +57,8 @@ class TrialPanel(QWidget):
         self.reset_button = button("Reset", self.reset_asked.emit)
         self.reset_button.setToolTip("Put this trial's fixations back as they were recorded")
         self.exclude_button = button("Exclude…", self._ask_exclusion)
-        self._form = form(("Reader", self.reader), ("Trial", self.trial), ("Page", self.page), ("Show", self.view))
-        self._form.setVerticalSpacing(6)
+        choices = form(("Reader", self.reader), ("Trial", self.trial), ("Page", self.page), ("Show", self.view))
+        choices.setVerticalSpacing(6)
         steps = button("‹ Previous", lambda: self.step(-1)), button("Next ›", lambda: self.step(1))
         buttons = QGridLayout()
         for place, own in enumerate(
@@ -68,7 +68,7 @@ class TrialPanel(QWidget):
         facts = row(self.fact_names, STRETCH, self.facts)
         keys, effects = (label("\n".join(texts), "hint", wrap=False) for texts in (_KEYS, _KEYS.values()))
         self.setLayout(
-            column(self._form, buttons, self.concerns, facts, self.fixation, STRETCH, row(keys, STRETCH, effects))
+            column(choices, buttons, self.concerns, facts, self.fixation, STRETCH, row(keys, STRETCH, effects))
         )
         self.reader.activated.connect(self._follow_essay)
         self.trial.activated.connect(self.trial_changed)
@@ -112,7 +112,7 @@ class TrialPanel(QWidget):
         self.page.clear()
         for page in review.pages:
             self.page.addItem(f"{page} of {review.pages[-1]}", page)
-        self._form.setRowVisible(self.page, len(review.pages) > 1)
+        self.page.setEnabled(len(review.pages) > 1)
         facts = _facts(review, quality)
         self.fact_names.setText("\n".join(facts))
         self.facts.setText("\n".join(facts.values()))

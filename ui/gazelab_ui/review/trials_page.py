@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
 
+from gazelab.domain.errors import listing
 from gazelab.domain.study import Study
 from gazelab.store.session import NO_PAGE, read_sessions
 from gazelab.workflows import edit
@@ -170,4 +171,7 @@ class TrialsPage(QWidget):
         if edits and self._workspace.study and self._workspace.study.folder == study.folder:
             if self.panel.view.currentText() == View.BEFORE:  # there the edit would not show
                 self.panel.view.setCurrentText(View.BOTH)
-            self._workspace.perform(edits[0].step.title, partial(set_undone, False), partial(set_undone, True))
+            readers = listing(list(dict.fromkeys(own.reader_id for own in edits)), 3)
+            self._workspace.perform(
+                f"{edits[0].step.title} ({readers})", partial(set_undone, False), partial(set_undone, True)
+            )

@@ -56,4 +56,5 @@ class NumberField(QLineEdit):
         kind = "a whole number" if self._whole else "a number"
         limits = f" from {self._spelled(self._low)}" * (self._low > -LARGEST)
         limits += f" to {self._spelled(self._high)}" * (self._high != LARGEST)
+        limits += ", with no mark for thousands" * bool(re.search(r"\d[, ']\d{3}", typed))
         self.refused.emit(f"“{self.accessibleName()}” takes {kind}{limits}, and not “{typed[:40]}”. It is unchanged.")

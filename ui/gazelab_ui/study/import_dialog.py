@@ -127,6 +127,10 @@ class EssayImportDialog(QDialog):
         essays = mapped_essays(self._found, mapping, known) if isinstance(self._found, Table) else self._found
         unnamed = not mapping.prompt and all(essay.prompt_id == ONLY_PROMPT for essay in essays)
         self._naming.setRowVisible(0, unnamed)
+        if unnamed and not self.prompt_name.isModified():
+            texts = {essay.text for essay in essays}
+            earlier = (essay.prompt_id for essay in known if essay.text and essay.text in texts)
+            self.prompt_name.setText(next(earlier, self.sheet.currentText() if self.sheet.count() > 1 else ONLY_PROMPT))
         return under_prompt(essays, self.prompt_name.text()) if unnamed else essays
 
     def _map(self) -> None:
@@ -158,6 +162,9 @@ class EssayImportDialog(QDialog):
         scored = sum(essay.score is not None for essay in essays)
         self.go.setEnabled(bool(essays))
         counts = f"{len(essays):,} essays will be imported, {scored:,} of them with a gold score."
+        prompts = self._workspace.study.prompts if self._workspace.study else {}
+        if joined := [id for id in dict.fromkeys(essay.prompt_id for essay in essays) if id in prompts]:
+            counts += f" They join the study's prompt {listing(joined)}."
         if names := [essay.id for essay in essays if could_be_a_name(essay.id)]:
             self.verdict.say(f"{counts} Their ids go into exports, and could be names: {listing(names, 3)}.", "warning")
         elif isinstance(self._found, Table) and not scored and len(self._found.cells.columns) > 2:

@@ -50,7 +50,7 @@ class StudyPage(QStackedWidget):
 
 class PromptChooser(QComboBox):
     def __init__(self) -> None:
-        super().__init__(minimumContentsLength=12)
+        super().__init__(minimumContentsLength=18)
         self.setAccessibleName("Prompt")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 

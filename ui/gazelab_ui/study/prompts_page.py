@@ -63,6 +63,8 @@ class PromptsPage(StudyPage):
         reader = self.frozen.real_reader
         shown, self._shown_scale = self._shown_scale, (study.folder, prompt.id, prompt.scale, reader)
         if shown != self._shown_scale:
+            if self.unsaved.text() and shown[0] == study.folder and shown[1] != prompt.id:
+                self.workspace.warned.emit(self.unsaved.text())
             self.unsaved.say("")
             for number, value in zip((self.minimum, self.maximum, self.step), vars(prompt.scale).values(), strict=True):
                 number.show_value(value)
@@ -94,7 +96,11 @@ class PromptsPage(StudyPage):
 
     def _delete(self) -> None:
         id, study = self._id, self.workspace.study
-        essays = counted(len(study.essays_of(id) if study else ()), "essay")
+        ids = [essay.id for essay in study.essays_of(id)] if study else []
+        if read := next((own for own in ids if own in self.frozen.reasons), None):
+            self.workspace.failed.emit(f"Prompt {id} must stay for its essay {read}: {self.frozen.reasons[read]}.")
+            return
+        essays = counted(len(ids), "essay")
         detail = f"Its {essays}, question, rubric and article go too. You can undo this until the study is closed."
         if controls.confirm(self, f"Delete prompt {id}?", detail, "Delete"):
             self.edit(f"Delete prompt {id}", lambda s: s.without_prompt(id))

@@ -40,10 +40,8 @@ class TrainingPage(QWidget):
         self._resume = button("Resume", partial(self._start, resume=True))
         self._stop = button("Stop", self._ask_to_stop)
         self._shown = QStackedWidget()
-        advice = (
-            "Choose essays and a model, then press Train. A network's loss and agreement are drawn here as it learns."
-        )
-        self._shown.addWidget(EmptyState("Teach a scorer", advice))
+        self._no_curves = EmptyState("", "")
+        self._shown.addWidget(self._no_curves)
         self._shown.addWidget(self.curves)
         fields = column(self.form)
         fields.setContentsMargins(0, 0, controls.GAP_PX, 0)
@@ -105,6 +103,9 @@ class TrainingPage(QWidget):
 
     def _enable(self) -> None:
         idle, folder = self._job is None, self.form.folder
+        self._no_curves.title.setText("Teach a scorer" if idle else "Training…")
+        advice = "Choose essays and a model, then press Train. " * idle
+        self._no_curves.text.setText(f"{advice}A network's loss and agreement are drawn here as it learns.")
         self.form.setEnabled(idle)
         self._train.setEnabled(idle)
         self._resume.setEnabled(idle and folder is not None and can_resume(folder))
