@@ -28,7 +28,9 @@ class Conditions:
             then, now = getattr(self.display, own.name), getattr(study.settings.display, own.name)
             if then != now:
                 found.append(f"{own.name} was {then} and is now {now}")
-        essays = {essay.id: essay for essay in (*study.pool, *study.essays)}
+        essays = {essay.id: essay for essay in study.essays}
+        if any(id not in essays for id, _ in self.texts):  # the pool can be large
+            essays |= {essay.id: essay for essay in study.pool}
         for id, digest in self.texts:
             if id not in essays or _digest(essays[id]) != digest:
                 found.append(f"essay {id} had another text" if id in essays else f"essay {id} is not in the study")

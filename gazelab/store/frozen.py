@@ -82,7 +82,7 @@ def mismatches(study: Study, sessions: Sequence[Session]) -> list[str]:
 
 def changed_words(study: Study, trials: Sequence[Attempt]) -> list[str]:
     """As `Conditions.differences`, for imported trials: their session notes only the text of its first essay."""
-    essays = {essay.id: essay for essay in (*study.pool, *study.essays)}
+    essays = {essay.id: essay for essay in (*study.pool, *study.essays)} if trials else {}
     found = []
     for trial in trials:
         pages = range(1, trial.page_count + 1)

@@ -56,18 +56,30 @@ def recorded_gaze(study: Study, sessions: Sequence[Session]) -> Gaze:
         return Gaze(pd.DataFrame(columns=[columns.SESSION, columns.TRIAL, columns.READER]), pd.DataFrame())
     attempts, notes = [attempt for _, attempt, _ in trials], [own or ImportNotes() for *_, own in trials]
     fixations, saccades, blinks = read_event_tables([recording_files(attempt) for attempt in attempts])
-    fixations["area_id"] = _per_row(fixations["trial"], [own.fixation_words for own in notes], attempts)
-    pages = pd.Series(_per_row(fixations["trial"], [own.fixation_pages for own in notes], attempts), fixations.index)
+    words = _per_row(fixations["trial"], [own.fixation_words for own in notes], attempts)
+    pages = _per_row(fixations["trial"], [own.fixation_pages for own in notes], attempts)
     fixations = while_reading(fixations, attempts)
-    fixations["page"] = pages[fixations.index].fillna(fixations["page"])
+    if any(own.fixation_words or own.fixation_pages for own in notes):
+        pages = pages[fixations.index]
+        fixations["area_id"], fixations["page"] = (
+            words[fixations.index],
+            np.where(np.isnan(pages), fixations["page"], pages),
+        )
     return Gaze(
-        pd.DataFrame([_trial_row(study, *trial) for trial in trials]).astype({columns.MISSING: "str", OVERRIDE: "str"}),
+        _trial_table([_trial_row(study, *trial) for trial in trials]),
         fixations,
         _areas(study, attempts, notes),
         while_reading(saccades, attempts),
         while_reading(blinks, attempts),
         onset_table(attempts),
     )
+
+
+def _trial_table(rows: Sequence[dict[str, object]]) -> pd.DataFrame:
+    table = pd.DataFrame(rows)
+    for name in (columns.MISSING, OVERRIDE):  # text, even if no trial has any
+        table[name] = table[name].astype("str")
+    return table
 
 
 def _trial_row(study: Study, session: Session, attempt: Attempt, notes: ImportNotes | None) -> dict[str, object]:

@@ -51,8 +51,10 @@ class FixationMarks:
     def load(self, review: TrialReview, view: View) -> None:
         self._review, self._view = review, view
         fixations = review.gaze.fixations
-        self._recorded = fixations[["raw_x_px", "raw_y_px"]].to_numpy()
-        self.positions = self._recorded if view == View.BEFORE else fixations[["x_px", "y_px"]].to_numpy()
+        self._recorded = np.column_stack([fixations["raw_x_px"], fixations["raw_y_px"]])
+        self.positions = (
+            self._recorded if view == View.BEFORE else np.column_stack([fixations["x_px"], fixations["y_px"]])
+        )
         self._kept = ~fixations["discarded"].to_numpy() | (view == View.BEFORE)
         # A dot's area shows its duration. Whole sizes let pyqtgraph reuse its drawings.
         self._sizes = np.sqrt(fixations["duration_ms"].fillna(0).to_numpy().clip(30, 1500) * 0.9).round()

@@ -12,6 +12,7 @@ from gazelab_ui.shell.theme import theme, theme_plot
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4)
 _FRAME_MS, _AXIS_PX = 33, 52
+_RANGE_SAMPLES = 2000  # enough to find a trace's range
 
 
 class _Trace(pg.PlotWidget):
@@ -29,6 +30,7 @@ class _Trace(pg.PlotWidget):
         self.curves = [self.plot(connect="finite") for _ in colours]
         for curve in self.curves:
             curve.setDownsampling(auto=True, method="subsample")
+            curve.opts["autoDownsampleFactor"] = 2.0  # points drawn for each pixel
         self.cursor_line = self.addLine(x=0, movable=True)
         self._colours, self.key = colours, label(wrap=False)
         self.key.setTextFormat(Qt.TextFormat.RichText)
@@ -103,17 +105,19 @@ class Replay(QWidget):
             samples = np.column_stack([times, fixations[["raw_x_px", "raw_y_px", "pupil"]].to_numpy().repeat(2, 0)])
         seconds, x, y, pupil = (samples / [1000, 1, 1, 1]).T
         for trace, columns in ((self.gaze, [x, y]), (self.pupil, [np.where(pupil > 0, pupil, np.nan)])):
-            known = np.concatenate(columns)[np.isfinite(np.concatenate(columns))]
+            thinned = np.concatenate(columns)[:: 1 + len(seconds) // _RANGE_SAMPLES]
+            known = thinned[np.isfinite(thinned)]
             for curve, values in zip(trace.curves, columns, strict=True):
                 curve.setData(*((seconds, values) if np.isfinite(values).any() else ([], [])))
             if len(known):  # the wild values around a blink should not flatten the rest
                 trace.span(*np.quantile(known, [0.005, 0.995]).round())
-        end_s = max(review.duration_ms / 1000, 0.001)
+        duration_ms = review.duration_ms
+        end_s = max(duration_ms / 1000, 0.001)
         for trace in (self.gaze, self.pupil):
             trace.setLimits(xMin=0, xMax=end_s)
         self.gaze.setXRange(0, end_s, padding=0)
         self.scrubber.blockSignals(True)
-        self.scrubber.setMaximum(int(min(review.duration_ms, 2**31 - 1)))
+        self.scrubber.setMaximum(int(min(duration_ms, 2**31 - 1)))
         self.point_at(0)
 
     def point_at(self, time_ms: float) -> None:

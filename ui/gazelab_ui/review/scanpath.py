@@ -56,13 +56,15 @@ class ScanpathView(pg.PlotWidget):
         self.marks.load(review, view)
         if not same:
             self.page, self.chosen = 0, []
-        self.show_page(self.page or review.pages[0])
+        self._turn_to(self.page or review.pages[0])
         self.choose([row for row in self.chosen if row < len(review.gaze.fixations)])
 
     def show_page(self, page: int) -> None:
-        if self._review is None:
-            return
-        if page != self.page:
+        self._turn_to(page)
+        self.marks.draw(page, self.chosen)
+
+    def _turn_to(self, page: int) -> None:
+        if self._review and page != self.page:
             self.page = page
             pixmap, corner = backdrop(self._review, page)
             self._backdrop.setPixmap(pixmap)
@@ -73,7 +75,6 @@ class ScanpathView(pg.PlotWidget):
                 self.setBackground(paper)
                 self.marks.suit(paper)
             self.fit()
-        self.marks.draw(page, self.chosen)
 
     def fit(self) -> None:
         self._zoomed = False
