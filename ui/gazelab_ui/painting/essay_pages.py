@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QGlyphRun, QI
 from gazelab.domain.page import Page, Screen, WordBox
 from gazelab.domain.settings import DisplaySettings
 from gazelab_ui.painting.essay_font import essay_font
+from gazelab_ui.painting.figure import PNG_SPEED
 from gazelab_ui.painting.writing_systems import characters_without_a_font, runs_right_to_left
 
 log = logging.getLogger(__name__)
@@ -118,5 +119,5 @@ def _png(picture: QImage, display: DisplaySettings) -> bytes:
     picture.setColorTable([QColor(*(a + round((b - a) * grey / 255) for a, b in ends)).rgb() for grey in range(256)])
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    picture.save(buffer, "PNG")  # type: ignore[call-overload]
+    picture.save(buffer, "PNG", PNG_SPEED)  # type: ignore[call-overload]
     return bytes(buffer.data().data())

@@ -14,7 +14,7 @@ from gazelab.formats.atomic import atomic_file
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 MARGIN = 20
 _LAYOUT_DPI, _PRINT_DPI = 96, 300
-_PNG_SPEED = 65  # Qt calls it quality, but PNG loses nothing: it only trades size for time
+PNG_SPEED = 65  # Qt calls it quality, but PNG loses nothing: it only trades size for time
 _MAX_PNG_SIDE_PX = 30_000  # Qt paints nothing beyond 32,767
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -88,7 +88,7 @@ def _draw_png(figure: Figure, buffer: QBuffer) -> None:
     _draw(figure, image, scale)
     image.setDotsPerMeterX(round(scale * _LAYOUT_DPI / 0.0254))
     image.setDotsPerMeterY(image.dotsPerMeterX())
-    image.save(buffer, "PNG", _PNG_SPEED)  # type: ignore[call-overload]
+    image.save(buffer, "PNG", PNG_SPEED)  # type: ignore[call-overload]
 
 
 def _draw_svg(figure: Figure, buffer: QBuffer) -> None:
