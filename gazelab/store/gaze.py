@@ -61,10 +61,8 @@ def recorded_gaze(study: Study, sessions: Sequence[Session]) -> Gaze:
     fixations = while_reading(fixations, attempts)
     if any(own.fixation_words or own.fixation_pages for own in notes):
         pages = pages[fixations.index]
-        fixations["area_id"], fixations["page"] = (
-            words[fixations.index],
-            np.where(np.isnan(pages), fixations["page"], pages),
-        )
+        fixations["area_id"] = words[fixations.index]
+        fixations["page"] = np.where(np.isnan(pages), fixations["page"], pages)
     return Gaze(
         _trial_table([_trial_row(study, *trial) for trial in trials]),
         fixations,

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
 from itertools import count
@@ -60,25 +60,32 @@ def _named(table: Table, column: Column) -> str | None:
     return next((headers[key] for key in map(header_key, (column.name, *column.synonyms)) if key in headers), None)
 
 
-def mapped_essays(table: Table, mapping: ColumnMapping, known: Sequence[Essay] = ()) -> list[Essay]:
-    """The essays under exactly the columns that `mapping` names. With no id column, they are numbered."""
+def mapped_essays(table: Table, mapping: ColumnMapping) -> list[Essay]:
+    """The essays under exactly the columns that `mapping` names. With no id column, they are numbered from 1."""
     names = [name for name in astuple(mapping) if name]
     require(bool(mapping.text), "Choose the column that holds the essays' text.")
     require(len(set(names)) == len(names), "One column is chosen for two things.")
     cells = table.cells[names]
     if not mapping.id:
-        cells = cells.assign(**{ID.name: _numbered(table.text(mapping.text or ""), known)})
+        cells = cells.assign(**{ID.name: [str(row + 1) for row in range(len(table))]})
     return essays_of(replace(table, cells=cells), mapping)
 
 
-def _numbered(texts: Sequence[str], known: Sequence[Essay]) -> list[str]:
-    """A text that the study has keeps its id, and each other gets the lowest number that is free."""
-    ids_of: dict[str, list[str]] = defaultdict(list)
+def renumbered(essays: Sequence[Essay], known: Sequence[Essay]) -> list[Essay]:
+    """For essays that came with no ids: one that is known keeps its id, and each other gets the lowest free number."""
+    ids_of: dict[tuple[str, str], list[str]] = defaultdict(list)
     for essay in reversed(known):
-        ids_of[essay.text].append(essay.id)
+        ids_of[essay.prompt_id, essay.text].append(essay.id)
     taken = {essay.id for essay in known}
     free = (id for id in map(str, count(1)) if id not in taken)
-    return [ids_of[text].pop() if text and ids_of[text] else next(free) for text in texts]
+    return [replace(e, id=ids.pop() if (ids := ids_of[e.prompt_id, e.text]) else next(free)) for e in essays]
+
+
+def earlier_prompt(essays: Sequence[Essay], known: Sequence[Essay]) -> str | None:
+    """The prompt that has most of these texts already. A few, such as "I don't know", can be under any."""
+    texts = {essay.text for essay in essays}
+    counts = Counter(prompt for prompt, text in {(essay.prompt_id, essay.text) for essay in known} if text in texts)
+    return next((prompt for prompt, shared in counts.most_common(1) if shared * 2 > len(texts)), None)
 
 
 def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Mapping[str, Scale]) -> Study:

@@ -89,9 +89,8 @@ def import_essays(
 ) -> Study:
     given = read_scales(scales) if scales else {}
     # A scale is known by the prompt's new name, and is checked when the essays are added.
-    essays = of_prompts(
-        load_essays(path, mapping or ColumnMapping(), {} if prompt_name else given, sheet), prompts, path
-    )
+    every = load_essays(path, mapping or ColumnMapping(), {} if prompt_name else given, sheet)
+    essays = of_prompts(every, prompts, path)
     essays = under_prompt(essays, prompt_name) if prompt_name else essays
     return add_essays(study, essays, path, select, given)
 

@@ -1,8 +1,9 @@
+import hashlib
 import shutil
 
 import pytest
 
-from gazelab.store.session import session_lock
+from gazelab.store.session import read_session, session_lock
 from gazelab.workflows.withdraw import reader_ids
 from tests.studies.five_essays import add_session, five_essay_study
 from tests.studies.looking import contents
@@ -55,3 +56,12 @@ def test_a_merge_does_not_bring_a_withdrawn_reader_back_but_their_id_can_be_used
     add_session(other, "Leaves", onset_ms=555.0)
     gazelab("merge", folder, other)
     assert reader_ids(folder) == ["Keeps", "Leaves"]
+
+
+def test_a_withdrawal_that_was_noted_by_the_readers_id_still_holds(gazelab, sample, tmp_path):
+    other = shutil.copytree(sample, tmp_path / "other")
+    session = read_session(sample / "sessions/S01")
+    digest = hashlib.sha256(repr(("S01", session.order, session.attempts[0].onsets[0])).encode()).hexdigest()
+    (sample / "withdrawn.jsonl").write_text(f'{{"session":"{digest}"}}\n')
+    shutil.rmtree(sample / "sessions/S01")
+    assert "S01 was withdrawn" in gazelab("merge", sample, other, status=2).stderr

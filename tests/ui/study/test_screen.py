@@ -177,7 +177,7 @@ def test_ctrl_z_takes_back_a_replacement_from_within_its_field_and_says_so(windo
 
 def test_a_workbook_with_a_sheet_for_each_prompt_and_no_ids_is_imported_sheet_by_sheet(qtbot, window, folder, tmp_path):
     with pd.ExcelWriter(tmp_path / "class.xlsx") as book:
-        for sheet, texts in (("Sea", ["Waves roll.", "Gulls cry."]), ("Hill", ["Sheep graze.", "Wind blows."])):
+        for sheet, texts in (("Sea", ["Waves roll.", "No idea."]), ("Hill", ["Sheep graze.", "No idea."])):
             pd.DataFrame({"text": texts, "Final": [1, 2]}).to_excel(book, sheet_name=sheet, index=False)
     for sheet, score in (("Sea", "None: unscored"), ("Hill", "Final"), ("Sea", "Final")):
         drop(window, tmp_path / "class.xlsx")
@@ -191,9 +191,9 @@ def test_a_workbook_with_a_sheet_for_each_prompt_and_no_ids_is_imported_sheet_by
     added = [(essay.id, essay.prompt_id, essay.text[:5], essay.score) for essay in open_study(folder).essays[3:]]
     assert added == [
         ("1", "Sea", "Waves", 1),
-        ("2", "Sea", "Gulls", 2),
+        ("2", "Sea", "No id", 2),
         ("3", "Hill", "Sheep", 1),
-        ("4", "Hill", "Wind ", 2),
+        ("4", "Hill", "No id", 2),
     ]
 
 

@@ -17,7 +17,14 @@ from gazelab.domain.study import Study
 from gazelab.formats.essay_folder import read_essay_folder
 from gazelab.formats.essays import ONLY_PROMPT, ColumnMapping
 from gazelab.formats.tables import Table
-from gazelab.workflows.essay_import import guess_mapping, mapped_essays, preview_table, under_prompt
+from gazelab.workflows.essay_import import (
+    earlier_prompt,
+    guess_mapping,
+    mapped_essays,
+    preview_table,
+    renumbered,
+    under_prompt,
+)
 from gazelab.workflows.study import add_essays
 from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import Banner, card, column, dialog_buttons, form, heading, label, lay_out, named, row
@@ -124,14 +131,14 @@ class EssayImportDialog(QDialog):
         study = self._workspace.study
         mapping = ColumnMapping(**{role: box.currentData() for role, box in self.columns.items()})
         known = (*study.essays, *study.pool) if study else ()
-        essays = mapped_essays(self._found, mapping, known) if isinstance(self._found, Table) else self._found
+        essays = mapped_essays(self._found, mapping) if isinstance(self._found, Table) else self._found
         unnamed = not mapping.prompt and all(essay.prompt_id == ONLY_PROMPT for essay in essays)
         self._naming.setRowVisible(0, unnamed)
         if unnamed and not self.prompt_name.isModified():
-            texts = {essay.text for essay in essays}
-            earlier = (essay.prompt_id for essay in known if essay.text and essay.text in texts)
-            self.prompt_name.setText(next(earlier, self.sheet.currentText() if self.sheet.count() > 1 else ONLY_PROMPT))
-        return under_prompt(essays, self.prompt_name.text()) if unnamed else essays
+            new_name = self.sheet.currentText() if self.sheet.count() > 1 else ONLY_PROMPT
+            self.prompt_name.setText(earlier_prompt(essays, known) or new_name)
+        essays = under_prompt(essays, self.prompt_name.text()) if unnamed else essays
+        return renumbered(essays, known) if isinstance(self._found, Table) and not mapping.id else essays
 
     def _map(self) -> None:
         self._essays, problem = [], ""
