@@ -136,6 +136,15 @@ def test_a_scale_takes_half_points_but_must_hold_the_gold_scores(window, folder)
     assert prompts.maximum.value() == 3
 
 
+def test_a_scale_that_is_typed_back_and_then_spoilt_again_stays_marked_as_not_saved(window):
+    prompts = page(window, "Prompts")
+    for typed in ("2", "3", "2"):
+        type_into(prompts.maximum, typed)
+    page(window, "Essays")
+    window.workspace.data_changed.emit()
+    assert (page(window, "Prompts").maximum.text(), prompts.unsaved.text()[:9]) == ("2", "Not saved")
+
+
 @pytest.mark.parametrize(
     ("section", "name", "typed", "saved"),
     [

@@ -86,9 +86,10 @@ class PromptsPage(StudyPage):
         except GazelabError as error:
             self.unsaved.say(f"Not saved: {error} The scale is still {study.prompt(self._id).scale}.")
             return
-        self._shown_scale = ()
         self.unsaved.say("")
-        self.edit("Change the scale", rescaled)
+        if not self.workspace.edit_study("Change the scale", rescaled):
+            self._shown_scale = ()  # so that the saved scale is put back
+            self._refresh()
 
     def _set_text(self, part: str, text: str) -> None:
         changes = {part: text.strip()}
