@@ -1,7 +1,6 @@
 """Blink handling, and the four-stage cleaning of fixations that Data Viewer describes."""
 
 import logging
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -27,7 +26,7 @@ def clean(gaze: Gaze, settings: CleaningSettings) -> Gaze:
     if settings.blinks != "keep":
         discard(fixations, _next_to_blinks(gaze, settings.blinks), Discard.BLINK)
     if settings.merge_fixations and len(fixations):
-        _merge(replace(gaze, fixations=fixations), fixations, settings)
+        _merge(gaze.with_tables(fixations=fixations), fixations, settings)
     if settings.remove_short_and_long:
         discard(fixations, fixations["duration_ms"] <= settings.short_ms, Discard.SHORT)
         discard(fixations, fixations["duration_ms"] >= settings.long_ms, Discard.LONG)

@@ -1,7 +1,6 @@
 """Line correction: each fixation is moved up or down onto the line that was being read."""
 
 import logging
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -102,4 +101,4 @@ def snap_to_lines(gaze: Gaze, lines: NDArray[np.int64], confidence: NDArray[np.f
     fixations["line"] = np.where(lines == UNPLACED, fixations["line"], lines)
     discard(fixations, lines == 0, Discard.OFF_TEXT)
     known = pd.Series(confidence).fillna(gaze.trials.get(LINE_CONFIDENCE, np.nan))
-    return with_fixations(replace(gaze, trials=gaze.trials.assign(**{LINE_CONFIDENCE: known})), fixations)
+    return with_fixations(gaze.with_tables(trials=gaze.trials.assign(**{LINE_CONFIDENCE: known})), fixations)

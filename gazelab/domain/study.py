@@ -28,8 +28,13 @@ class Study:
         """Every essay that comes before a reader's eyes."""
         return (*self.essays, self.practice) if self.practice else self.essays
 
+    @property
+    def all_essays(self) -> tuple[Essay, ...]:
+        """The chosen ones, and then the pool."""
+        return (*self.essays, *self.pool)
+
     def essay(self, id: str) -> Essay:
-        for essay in (*self.essays, *self.pool):
+        for essay in self.all_essays:
             if essay.id == id:
                 return essay
         raise file_error(self.folder, f"there is no essay {id}.")
@@ -41,7 +46,7 @@ class Study:
 
     def essays_of(self, prompt_id: str) -> list[Essay]:
         """Chosen or not."""
-        return [essay for essay in (*self.essays, *self.pool) if essay.prompt_id == prompt_id]
+        return [essay for essay in self.all_essays if essay.prompt_id == prompt_id]
 
     def with_prompt(self, prompt: Prompt) -> "Study":
         for essay in self.essays_of(prompt.id):
@@ -82,7 +87,7 @@ class Study:
         return replace(study, prompts={own: prompt for own, prompt in self.prompts.items() if own != id})
 
     def _by_id(self, required: Iterable[str]) -> dict[str, Essay]:
-        every = {essay.id: essay for essay in (*self.essays, *self.pool)}
+        every = {essay.id: essay for essay in self.all_essays}
         if unknown := set(required) - every.keys():
             raise file_error(self.folder, f"there is no essay {min(unknown)}.")
         return every

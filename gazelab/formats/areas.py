@@ -1,7 +1,6 @@
 """Interest areas given apart from the gaze: an `.ias` file for every trial, or a table."""
 
 import logging
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -39,8 +38,8 @@ def with_areas(gaze: Gaze, path: Path) -> Gaze:
     else:
         gaze, areas = _matched(gaze, read_table(path, [*AREA_HEADERS, *_KEY_HEADERS]))
     if "page" not in areas:  # they apply to whatever page was showing
-        gaze = replace(gaze, fixations=gaze.fixations.assign(page=1), saccades=gaze.saccades.assign(page=1))
-    gaze = replace(gaze, areas=areas)
+        gaze = gaze.with_tables(fixations=gaze.fixations.assign(page=1), saccades=gaze.saccades.assign(page=1))
+    gaze = gaze.with_tables(areas=areas)
     _check_ids(gaze, path)
     return gaze
 
@@ -140,7 +139,7 @@ def _with_unfixated_trials(gaze: Gaze, table: Table, keys: pd.DataFrame) -> Gaze
             break
     listed = keys.drop_duplicates().merge(gaze.trials[[SESSION, READER]].drop_duplicates(SESSION))
     trials = pd.concat([gaze.trials, listed], ignore_index=True).drop_duplicates([SESSION, TRIAL])
-    return replace(gaze, trials=trials)
+    return gaze.with_tables(trials=trials)
 
 
 def trial_names(trials: pd.DataFrame) -> str:

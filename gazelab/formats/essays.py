@@ -39,10 +39,10 @@ class ColumnMapping:
 
 
 def read_essays(
-    path: Path, mapping: ColumnMapping | None = None, scales: Mapping[str, Scale] | None = None
+    path: Path, mapping: ColumnMapping | None = None, scales: Mapping[str, Scale] | None = None, sheet: str = ""
 ) -> list[Essay]:
     mapping = mapping or ColumnMapping()
-    return essays_of(read_table(path, mapping.columns()), mapping, scales)
+    return essays_of(read_table(path, mapping.columns(), sheet), mapping, scales)
 
 
 def read_essay_parts(path: Path, mapping: ColumnMapping | None = None, size: int = 2000) -> Iterator[list[Essay]]:

@@ -43,7 +43,7 @@ def check_change(before: Study, after: Study, sessions: Sequence[Session]) -> No
         if essay.id in frozen.reasons and texts.get(essay.id) != essay.displayed_text:
             verb = "changed" if essay.id in texts else "taken out of the study"
             raise GazelabError(f"Essay {essay.id} cannot be {verb}: {frozen.reasons[essay.id]}.")
-    deleted = {e.id for e in (*before.essays, *before.pool)} - {e.id for e in (*after.essays, *after.pool)}
+    deleted = {e.id for e in before.all_essays} - {e.id for e in after.all_essays}
     for session in sessions:
         if due := deleted.intersection(session.order):
             raise GazelabError(f"Essay {min(due)} cannot be deleted: it is in reader {session.reader_id}'s session.")

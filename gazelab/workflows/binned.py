@@ -100,7 +100,7 @@ class BinnedStudy:
         self._trials: dict[str, list[BinnedTrial]] = defaultdict(list)
         for trial in self._all_trials():
             self._trials[trial.attempt.essay_id].append(trial)
-        self.essays = tuple(essay for essay in (*study.essays, *study.pool) if essay.id in self._trials)
+        self.essays = tuple(essay for essay in study.all_essays if essay.id in self._trials)
         for essay in self.essays:
             self._require_text_as_read(essay)
 

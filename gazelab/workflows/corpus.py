@@ -45,7 +45,7 @@ def load_essays(path: Path, columns: ColumnMapping | None = None) -> list[Essay]
     if not path.is_dir():
         return read_essays(path, columns)
     study = open_study(path)
-    return [*study.essays, *study.pool]
+    return list(study.all_essays)
 
 
 def load_corpus(files: CorpusFiles, sources: bool = False, progress: Progress = silent) -> Corpus:

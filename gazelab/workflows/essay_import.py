@@ -13,8 +13,8 @@ from gazelab.domain.errors import GazelabError, file_error, listing, require
 from gazelab.domain.essay import Essay, Prompt, Scale, could_be_a_name
 from gazelab.domain.study import Study
 from gazelab.formats.essay_folder import read_essay_folder
-from gazelab.formats.essays import ID, TEXT, ColumnMapping, essays_of, infer_scale
-from gazelab.formats.tables import Column, Table, browse_table, header_key, read_table
+from gazelab.formats.essays import ID, TEXT, ColumnMapping, essays_of, infer_scale, read_essays
+from gazelab.formats.tables import Column, Table, browse_table, header_key
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +23,7 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u4e00-\u9fff]{20}")  # Thai,
 
 
 def load_essays(path: Path, mapping: ColumnMapping, scales: Mapping[str, Scale], sheet: str = "") -> list[Essay]:
-    if path.is_dir():
-        return read_essay_folder(path)
-    return essays_of(read_table(path, mapping.columns(), sheet), mapping, scales)
+    return read_essay_folder(path) if path.is_dir() else read_essays(path, mapping, scales, sheet)
 
 
 def under_prompt(essays: Sequence[Essay], name: str) -> list[Essay]:
@@ -90,7 +88,7 @@ def earlier_prompt(essays: Sequence[Essay], known: Sequence[Essay]) -> str | Non
 
 def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Mapping[str, Scale]) -> Study:
     """Add essays, and any new prompts. An essay that the study already has only gains a gold score that it lacked."""
-    known = {essay.id: essay for essay in (*study.essays, *study.pool)}
+    known = {essay.id: essay for essay in study.all_essays}
     again = [(known[essay.id], essay) for essay in essays if essay.id in known]
     if clashes := [own.id for own, other in again if own.text != other.text]:
         raise file_error(

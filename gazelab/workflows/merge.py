@@ -56,14 +56,15 @@ def session_folders(source: Path) -> list[Path]:
 def _new_sessions(study: Study, folders: Sequence[Path], source: Path) -> list[Path]:
     # Ids that differ only in case are one folder on Windows and macOS.
     taken = {id.casefold(): study.folder / SESSIONS_FOLDER / id for id in reader_ids(study.folder)}
-    known = {session_fingerprint(session): session.reader_id for session in _readable(taken.values())}
+    known = dict(_fingerprints(taken.values()))
     new, passed, refused = [], [], []
     for folder in folders:
         session, ours = read_session(folder), taken.get(folder.name.casefold())
         if session is None:
             passed.append(f"reader {folder.name} has recorded nothing")
             continue
-        twin = known.get(session_fingerprint(session))
+        fingerprint = session_fingerprint(session)
+        twin = known.get(fingerprint)
         # The journals of two imports can be equal, since their gaze is not in them.
         alike = twin == folder.name or not session.imported
         if ours and ours.name == folder.name and alike and _begins_with(ours, folder):
@@ -80,7 +81,7 @@ def _new_sessions(study: Study, folders: Sequence[Path], source: Path) -> list[P
         else:
             new.append(folder)
             _require_whole(session, folder)
-            taken[folder.name.casefold()], known[session_fingerprint(session)] = folder, folder.name
+            taken[folder.name.casefold()], known[fingerprint] = folder, folder.name
     if refused:
         raise file_error(source, " ".join(["nothing was merged.", *refused]))
     if not new:
@@ -90,11 +91,12 @@ def _new_sessions(study: Study, folders: Sequence[Path], source: Path) -> list[P
     return new
 
 
-def _readable(folders: Iterable[Path]) -> Iterator[Session]:
+def _fingerprints(folders: Iterable[Path]) -> Iterator[tuple[str, str]]:
+    """Each with its reader's id."""
     for folder in folders:
         with suppress(GazelabError):  # a damaged session of ours does not stand in the way of theirs
             if session := read_session(folder):
-                yield session
+                yield session_fingerprint(session), session.reader_id
 
 
 def _begins_with(folder: Path, other: Path, name: str = JOURNAL_FILE) -> bool:

@@ -74,7 +74,7 @@ def report(
         _claim_trials(origins, path, gaze)
         _check_level(path, gaze, options.level)
         if options.level == "words":
-            gaze = replace(gaze, areas=gaze.areas.assign(line=word_lines(gaze.areas)))
+            gaze = gaze.with_tables(areas=gaze.areas.assign(line=word_lines(gaze.areas)))
         reports.append(LEVELS[options.level](gaze))
     progress(Step("Writing the report", len(inputs), len(inputs)))
     table = pd.concat(reports, ignore_index=True)

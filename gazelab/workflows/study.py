@@ -103,7 +103,7 @@ def add_essays(
     scales: Mapping[str, Scale] | None = None,
 ) -> Study:
     """With `select`, essays are chosen for each prompt that has none yet, and the rest wait in the pool."""
-    known = {essay.id for essay in (*study.essays, *study.pool)}
+    known = {essay.id for essay in study.all_essays}
     study = add_to_pool(study, essays, source, scales or {})
     if select is None:
         return study.with_choice(add=[essay.id for essay in essays if essay.words and essay.id not in known])

@@ -214,7 +214,7 @@ class RecordScreen(QWidget):
                     self.window().show()
             self.result.say(outcome(session), "note" if session.remaining or unfetched(session) else "good")
         self.windows = None
-        self._workspace.edit_study("Measure the monitor", partial(_with_monitor, sizes))
+        self._save_measurements()
         self._workspace.data_changed.emit()
 
 

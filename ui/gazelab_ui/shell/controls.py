@@ -53,6 +53,10 @@ def named(widget: W, name: str) -> W:
     return widget
 
 
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so a user's text has to be escaped. This also makes it wrap."""
     return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""

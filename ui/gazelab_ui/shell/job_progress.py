@@ -3,21 +3,17 @@
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gazelab.domain.progress import Step
-from gazelab_ui.shell.controls import button, label, named, row
+from gazelab_ui.shell.controls import button, label, named, row, shortened
 from gazelab_ui.shell.jobs import Job
 
 _BAR_STEPS, _LABEL_CHARACTERS = 1000, 48
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _LABEL_CHARACTERS else f"{text[:_LABEL_CHARACTERS]}…"
 
 
 class JobProgress(QWidget):
     def __init__(self, job: Job) -> None:
         super().__init__()
         self._job = job
-        self.title = label(_short(job.title), wrap=False)
+        self.title = label(shortened(job.title, _LABEL_CHARACTERS), wrap=False)
         self.bar = named(QProgressBar(maximum=0, textVisible=False), job.title)
         self.bar.setFixedSize(140, 10)
         self.cancel = button("Cancel", self._cancel, "link")
@@ -29,7 +25,7 @@ class JobProgress(QWidget):
         self.bar.setMaximum(_BAR_STEPS if step.total else 0)
         self.bar.setValue(_BAR_STEPS * step.done // max(1, step.total))
         if self.cancel.isEnabled():
-            self.title.setText(_short(step.label))
+            self.title.setText(shortened(step.label, _LABEL_CHARACTERS))
 
     def _cancel(self) -> None:
         self._job.cancel()

@@ -9,16 +9,12 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from gazelab.domain.version import __version__
-from gazelab_ui.shell.controls import Banner, button
+from gazelab_ui.shell.controls import Banner, button, shortened
 from gazelab_ui.shell.jobs import FAULT, LogForwarder, explain
 from gazelab_ui.shell.text_dialog import TextDialog
 from gazelab_ui.shell.workspace import Workspace
 
 _BANNER_CHARACTERS, _DIALOG_CHARACTERS = 240, 1200
-
-
-def _shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[:limit]}…"
 
 
 class Warnings(Banner):
@@ -38,7 +34,7 @@ class Warnings(Banner):
     def _add(self, message: str) -> None:
         if message not in self.messages:
             self.messages.append(message)
-        self.say(_shortened(" ".join(message.split()), _BANNER_CHARACTERS))
+        self.say(shortened(" ".join(message.split()), _BANNER_CHARACTERS))
         self._more.setText(f"Show all {len(self.messages)}" if len(self.messages) > 1 else "Show in full")
         self._more.setVisible(self.messages != [self.text()])
 
@@ -63,7 +59,7 @@ class Errors(QObject):
 
     def _show_first(self) -> None:
         message = self.waiting[0]
-        text = FAULT.strip() if message.startswith(FAULT) else _shortened(message, _DIALOG_CHARACTERS)
+        text = FAULT.strip() if message.startswith(FAULT) else shortened(message, _DIALOG_CHARACTERS)
         parent = QApplication.activeModalWidget() or self._window
         box = QMessageBox(QMessageBox.Icon.Warning, "gazelab", text, parent=parent)
         box.setTextFormat(Qt.TextFormat.PlainText)

@@ -130,7 +130,7 @@ class EssayImportDialog(QDialog):
     def _mapped(self) -> list[Essay]:
         study = self._workspace.study
         mapping = ColumnMapping(**{role: box.currentData() for role, box in self.columns.items()})
-        known = (*study.essays, *study.pool) if study else ()
+        known = study.all_essays if study else ()
         essays = mapped_essays(self._found, mapping) if isinstance(self._found, Table) else self._found
         unnamed = not mapping.prompt and all(essay.prompt_id == ONLY_PROMPT for essay in essays)
         self._naming.setRowVisible(0, unnamed)
