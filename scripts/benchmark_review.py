@@ -2,8 +2,9 @@
 
     python scripts/benchmark_review.py FOLDER
 
-The study is recorded into FOLDER the first time, from the essays under GAZELAB_REFERENCE. The window opens on the
-screen if there is one, and otherwise offscreen. The exit status is 1 if any figure misses its target.
+The study is recorded into FOLDER the first time, from the essays under GAZELAB_REFERENCE. It is then corrected and
+cleaned, which makes it slower to show. The window opens on the screen if there is one, and otherwise offscreen.
+The exit status is 1 if any figure misses its target.
 """
 
 import os
@@ -55,6 +56,11 @@ def make_study(folder: Path) -> None:
     gazelab("new", folder, "--essays", essays, "--prompts", "3,4,5,6", "--select", 12)
     for number in range(1, READERS + 1):
         gazelab("record", folder, "--reader", f"R{number:02d}", "--tracker", "simulated", "--unattended")
+    gazelab("edit", "lines", folder)
+    for trial in range(1, 49, 2):
+        gazelab("edit", "move", folder, "--reader", "R01", "--trial", trial, "--fixations", "3,4", "--dy", 60)
+    cleaning = ("blinks=both", "merge_fixations=true", "remove_short_and_long=true")
+    gazelab("study", "settings", folder, *(f"cleaning.{change}" for change in cleaning))
 
 
 def settle(window: MainWindow) -> float:

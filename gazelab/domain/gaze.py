@@ -89,11 +89,23 @@ class Gaze:
 
     def only(self, rows: Sequence[int]) -> "Gaze":
         """Just these rows of `trials`, in this order, with their events and areas."""
-        renumbered = np.full(len(self.trials), -1)
-        renumbered[list(rows)] = range(len(rows))
-        tables = {name: getattr(self, name) for name in _COLUMNS}
-        tables = {name: table.assign(trial=renumbered[table["trial"]]) for name, table in tables.items()}
-        return Gaze(self.trials.iloc[list(rows)], **{name: t[t["trial"] >= 0] for name, t in tables.items()})
+        chosen, part = np.asarray(rows, int), copy(self)
+        object.__setattr__(part, "trials", _rows_of(self.trials, chosen))
+        for name in _COLUMNS:
+            table = getattr(self, name)
+            starts, stops = np.searchsorted(table["trial"].to_numpy(), [chosen, chosen + 1])
+            trial = np.repeat(np.arange(len(chosen)), stops - starts)
+            table = _rows_of(table, np.arange(len(trial)) + (stops - np.cumsum(stops - starts))[trial])
+            table["trial"] = trial
+            object.__setattr__(part, name, table)
+        return part
+
+
+def _rows_of(table: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
+    """Numbered afresh. Rows that follow one another need not be copied."""
+    part = table.iloc[rows[0] : rows[-1] + 1] if len(rows) and (np.diff(rows) == 1).all() else table.take(rows)
+    part.index = pd.RangeIndex(len(rows))
+    return part
 
 
 def _in_shape(name: str, table: pd.DataFrame) -> pd.DataFrame:

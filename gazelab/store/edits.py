@@ -1,17 +1,18 @@
 """A reader's edits.jsonl: an append-only list of steps, each of which can be undone."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from gazelab.domain.edits import HandEdit, LineCorrection, TrialEdits
 from gazelab.domain.errors import file_error
-from gazelab.store.journal import append_entries, read_entries
+from gazelab.store.journal import append_entries, entries_in, journal_bytes
 
 EDITS_FILE = "edits.jsonl"
+_Changes = Mapping[int, Mapping[str, Any]]  # of one step: by attempt, and then by the part of TrialEdits
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,8 @@ class EditLog:
 
     def __init__(self, session_folder: Path) -> None:
         self._path = session_folder / EDITS_FILE
-        self.steps: list[EditStep] = []
-        self._changes: list[dict[int, dict[str, Any]]] = []
-        for line, entry in read_entries(self._path) if self._path.exists() else ():
-            with self._naming_damage(line):
-                self._take(entry)
+        steps, changes = _replayed(self._path, journal_bytes(self._path)) if self._path.exists() else ((), ())
+        self.steps, self._changes = list(steps), list(changes)
 
     def edits(self) -> Mapping[int, TrialEdits]:
         """By attempt number. Attempts that were never edited are left out."""
@@ -60,22 +58,29 @@ class EditLog:
 
     def _write(self, entry: dict[str, Any]) -> None:
         append_entries(self._path, [entry])
-        self._take(entry)
+        _take(entry, self.steps, self._changes)
 
-    def _take(self, entry: dict[str, Any]) -> None:
-        if entry["kind"] == "edit":
-            self._changes.append({int(attempt): _parts(saved) for attempt, saved in entry["attempts"].items()})
-            self.steps.append(EditStep(len(self.steps) + 1, str(entry["title"])))
-        else:
-            row = range(1, len(self.steps) + 1).index(entry["step"])
-            self.steps[row] = replace(self.steps[row], undone={"undo": True, "redo": False}[entry["kind"]])
 
-    @contextmanager
-    def _naming_damage(self, line: int) -> Iterator[None]:
+@lru_cache(maxsize=32)
+def _replayed(path: Path, journal: bytes) -> tuple[Sequence[EditStep], Sequence[_Changes]]:
+    """Each trial that is looked at asks for its reader's edits. They are remembered by content."""
+    steps: list[EditStep] = []
+    changes: list[_Changes] = []
+    for line, entry in entries_in(journal, path):
         try:
-            yield
+            _take(entry, steps, changes)
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-            raise file_error(self._path, "this edit is damaged. Restore the file from a backup.", line) from error
+            raise file_error(path, "this edit is damaged. Restore the file from a backup.", line) from error
+    return steps, changes
+
+
+def _take(entry: dict[str, Any], steps: list[EditStep], changes: list[_Changes]) -> None:
+    if entry["kind"] == "edit":
+        changes.append({int(attempt): _parts(saved) for attempt, saved in entry["attempts"].items()})
+        steps.append(EditStep(len(steps) + 1, str(entry["title"])))
+    else:
+        row = range(1, len(steps) + 1).index(entry["step"])
+        steps[row] = replace(steps[row], undone={"undo": True, "redo": False}[entry["kind"]])
 
 
 def _parts(saved: dict[str, Any]) -> dict[str, Any]:

@@ -13,11 +13,10 @@ from gazelab.domain.edits import TrialEdits
 from gazelab.domain.events import Samples
 from gazelab.domain.gaze import Gaze
 from gazelab.domain.study import Study
-from gazelab.store.edits import EditLog
-from gazelab.store.gaze import edited_gaze, recorded_gaze
 from gazelab.store.imports import recording_files
-from gazelab.store.session import NO_PAGE, Attempt, session_folder
+from gazelab.store.session import NO_PAGE, Attempt
 from gazelab.workflows.edit import TrialKey, reader_session
+from gazelab.workflows.held_gaze import HeldGaze
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +59,10 @@ class TrialReview:
         return float(ahead[np.abs(ahead).argmin()]) if len(ahead) else 0.0
 
 
-def review_trial(study: Study, trial: TrialKey) -> TrialReview:
+def review_trial(study: Study, trial: TrialKey, held: HeldGaze | None = None) -> TrialReview:
     session = reader_session(study, trial.reader_id, trial.trial_index)
     attempt = session.trials[0]
-    edits = EditLog(session_folder(study.folder, trial.reader_id)).edits().get(attempt.number, TrialEdits())
-    gaze = edited_gaze(study, recorded_gaze(study, [session]), [edits])
+    gaze, edits = (held or HeldGaze(study)).of_trial(session, attempt)
     fixations = changeable(gaze)
     if fixations["start_ms"].isna().any():
         ends = fixations["duration_ms"].cumsum()

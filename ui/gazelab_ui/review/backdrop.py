@@ -5,8 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QImageReader, QPainter, QPixmap
 
 from gazelab.domain.gaze import EDGES
 from gazelab.workflows.review import TrialReview
@@ -18,7 +18,14 @@ _DECODER = ThreadPoolExecutor(max_workers=1)
 
 @lru_cache(maxsize=2)
 def _decoding(png: bytes) -> Future[QImage]:
-    return _DECODER.submit(lambda: QImage.fromData(png).convertToFormat(QImage.Format.Format_RGB32))
+    return _DECODER.submit(_decoded, png)
+
+
+def _decoded(png: bytes) -> QImage:
+    """A reader lets go of the interpreter while it works, which `QImage.fromData` does not."""
+    source = QBuffer()
+    source.setData(png)
+    return QImageReader(source).read().convertToFormat(QImage.Format.Format_RGB32)
 
 
 def decode_ahead(screenshot: Path) -> None:

@@ -12,6 +12,7 @@ from gazelab.domain.study import Study
 from gazelab.store.session import NO_PAGE, read_sessions
 from gazelab.workflows import edit
 from gazelab.workflows.edit import Edit, TrialKey
+from gazelab.workflows.held_gaze import HeldGaze
 from gazelab.workflows.quality import gaze_quality
 from gazelab.workflows.review import TrialReview, review_trial
 from gazelab_ui.review.backdrop import decode_ahead
@@ -33,6 +34,8 @@ class TrialsPage(QWidget):
         self._workspace = workspace
         self.review: TrialReview | None = None
         self._wanted: TrialKey | None = None
+        self._held: HeldGaze | None = None
+        self._editing = False
         self.panel, self.scanpath, self.replay = TrialPanel(), ScanpathView(), Replay()
         views = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         views.addWidget(self.scanpath)
@@ -82,16 +85,23 @@ class TrialsPage(QWidget):
         sessions = [session for session in read_sessions(study.folder) if session.trials] if study else []
         self._stack.setCurrentIndex(int(bool(sessions)))
         wanted, self._wanted = self._wanted or self.panel.key, None
-        if sessions:
-            self.panel.offer(sessions, wanted)
+        if not (study and sessions):
+            self._held = None
+            return
+        if not self._held or self._held.study is not study:
+            self._held = HeldGaze(study)
+        self.panel.offer(sessions, wanted)
+        if not self._editing:  # that changes only the trial in view
+            self._workspace.run("Reading the trials", self._held.read_ahead)
 
     def _load(self) -> None:
-        if (study := self._workspace.study) is None:
+        if self._held is None:
             return
+        study = self._held.study
         before, self.review = self.review, None
         with self._workspace.reporting(), painted_once(self):
             decode_ahead(self.panel.attempt.files.screenshot(1))
-            self.review = review = review_trial(study, self.panel.key)
+            self.review = review = review_trial(study, self.panel.key, self._held)
             self.panel.show_trial(review, gaze_quality(study, review.gaze)[0])
             if not before or (before.attempt, len(before.samples)) != (review.attempt, len(review.samples)):
                 self.replay.show_trial(review)
@@ -160,8 +170,12 @@ class TrialsPage(QWidget):
 
     def _edit(self, action: Callable[[Study, TrialKey], Sequence[Edit]]) -> None:
         if (study := self._workspace.study) and self.review:
-            with self._workspace.reporting():
-                self._offer_undo(study, action(study, self.review.key))
+            self._editing = True
+            try:
+                with self._workspace.reporting():
+                    self._offer_undo(study, action(study, self.review.key))
+            finally:
+                self._editing = False
 
     def _offer_undo(self, study: Study, edits: Sequence[Edit]) -> None:
         def set_undone(undone: bool) -> None:
