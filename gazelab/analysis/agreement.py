@@ -42,7 +42,7 @@ def krippendorff_alpha(values: NDArray[np.float64]) -> float:
     given = values[known & (counts > 1)]
     if not len(given) or given.min() == given.max():
         return float("nan")
-    means = np.sum(values, axis=0, where=known) / np.maximum(counts, 1)
-    squares = np.sum((values - means) ** 2, axis=0, where=known)
+    zeroed = np.where(known, values, 0)
+    squares = (((zeroed - zeroed.sum(axis=0) / np.maximum(counts, 1)) * known) ** 2).sum(axis=0)
     within = (squares * counts / np.maximum(counts - 1, 1)).sum() / len(given)
     return float(1 - within / given.var(ddof=1))

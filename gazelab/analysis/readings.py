@@ -66,17 +66,19 @@ class BinnedWords:
         return Readings(name, tuple(words), tuple(readers), source, gathered(self.raw[rows]), gathered(self.bins[rows]))
 
 
-def longest_words(texts: Sequence[Readings]) -> pd.DataFrame:
-    """The words that have data, longest mean dwell time first. `text` and `place` count from 0."""
-    means = np.concatenate([text.means(raw=True) for text in texts])
-    table = pd.DataFrame(
+def longest_words(texts: Readings, lengths: Sequence[int]) -> pd.DataFrame:
+    """Of texts laid end to end: the words with data, longest mean dwell time first. `text` and `place` count from 0."""
+    means, readers = texts.means(raw=True), texts.reader_counts
+    order = np.argsort(-means[:, DWELL_TIME.index], kind="stable")
+    order = order[readers[order] > 0]
+    text = np.repeat(np.arange(len(lengths)), lengths)[order]
+    return pd.DataFrame(
         {
-            "text": np.repeat(np.arange(len(texts)), [len(text.words) for text in texts]),
-            "place": np.concatenate([np.arange(len(text.words)) for text in texts]),
-            "word": [word for text in texts for word in text.words],
-            "dwell_ms": means[:, DWELL_TIME.index],
-            "runs": means[:, RUN_COUNT.index],
-            "readers": np.concatenate([text.reader_counts for text in texts]),
+            "text": text,
+            "place": order - np.cumsum([0, *lengths])[text],
+            "word": pd.Series(np.array(texts.words, object)[order], dtype=object),
+            "dwell_ms": means[order, DWELL_TIME.index],
+            "runs": means[order, RUN_COUNT.index],
+            "readers": readers[order],
         }
     )
-    return table[table["readers"] > 0].sort_values("dwell_ms", ascending=False, kind="stable", ignore_index=True)

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from gazelab.analysis.measures import word_report
-from gazelab.analysis.readings import BinnedWords, Readings
+from gazelab.analysis.readings import BinnedWords, Readings, longest_words
 from gazelab.domain.cleaning import EXCLUDED
 from gazelab.domain.errors import file_error
 from gazelab.domain.essay import Essay
@@ -128,6 +129,9 @@ class BinnedStudy:
 
     def readings(self, essay: Essay, readers: Sequence[str] | None = None) -> Readings:
         return self._readings(f"Essay {essay.id}", [essay], readers)
+
+    def longest_words(self, essays: Sequence[Essay], readers: Sequence[str] | None = None) -> pd.DataFrame:
+        return longest_words(self._readings("", essays, readers), [len(essay.words) for essay in essays])
 
     def bins_of(self, reader: str) -> NDArray[np.float64]:
         """(features, words), over every essay end to end. NaN where the reader has no data."""

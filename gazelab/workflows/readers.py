@@ -23,7 +23,9 @@ _CLOSE_POINTS, _SAME_SCORE = 1.0, 1e-9
 
 def _mean(figures: ArrayLike) -> NDArray[np.float64]:
     """Down the first axis, of those that are defined."""
-    return np.ma.masked_invalid(figures).mean(axis=0, keepdims=True).filled(np.nan)[0]
+    defined = np.isfinite(figures)
+    counts = defined.sum(axis=0)
+    return np.where(counts, np.where(defined, figures, 0).sum(axis=0) / np.maximum(counts, 1), np.nan)
 
 
 class ReaderComparison:
@@ -95,11 +97,12 @@ class ReaderComparison:
 
     def agreement(self) -> pd.DataFrame:
         """Between all the readers, on the scores and each feature's bins. An item needs two values or more."""
+        pairs = np.triu_indices(len(self.readers), 1)
         return pd.DataFrame(
             {
                 "measure": MEASURES,
                 "alpha": [float(_mean(list(map(krippendorff_alpha, self._parts(measure))))) for measure in MEASURES],
-                "mean_qwk": self.pairs().groupby("measure")["qwk"].mean().reindex(MEASURES).to_numpy(),
+                "mean_qwk": _mean(np.transpose([qwk[pairs] for qwk, _ in self._each_pair.values()])),
                 "items": [(np.isfinite(np.hstack(self._parts(measure))).sum(axis=0) > 1).sum() for measure in MEASURES],
             }
         )

@@ -84,6 +84,9 @@ def test_the_longest_words_lead_to_their_essays(screen):
     assert page.longest.frame["Word"][0] == "seven"
     page.longest.choose_row(0)
     assert page.view.heatmaps[0].title == "Essay 2: Dwell time"
+    listed = page.binned.longest_words(page.binned.essays)
+    words = [page.binned.essays[text].words[place] for text, place in zip(listed["text"], listed["place"], strict=True)]
+    assert words == page.longest.frame["Word"].tolist()
 
 
 def test_an_edit_reaches_the_heatmap_and_the_choices_are_kept(screen, study, workspace, settle):

@@ -4,6 +4,7 @@ from dataclasses import fields, replace
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from gazelab.domain.essay import Scale
@@ -53,6 +54,10 @@ def test_a_swap_updates_the_score_table_and_can_be_undone_and_redone(window, fol
     assert chosen(folder) == "bce"
 
 
+def as_seen(pages):
+    return [replace(own, png=QImage.fromData(own.png)) for own in pages]
+
+
 def test_the_preview_is_the_readers_page_after_an_edit(qtbot, window, folder):
     essays = page(window, "Essays")
     click(essays, "Edit…")
@@ -60,8 +65,8 @@ def test_the_preview_is_the_readers_page_after_an_edit(qtbot, window, folder):
     dialog.text.setPlainText("<b>word</b> " * 300)
     click(dialog, "Save")
     study = open_study(folder)
-    expected = typeset(study.essay("a").displayed_text, study.settings.display, Screen())
-    qtbot.waitUntil(lambda: essays.preview.pages == expected, timeout=60_000)
+    expected = as_seen(typeset(study.essay("a").displayed_text, study.settings.display, Screen()))
+    qtbot.waitUntil(lambda: as_seen(essays.preview.pages) == expected, timeout=60_000)
     click(essays, "›")
     assert essays.preview.place.text() == f"Page 2 of {len(expected)}"
 

@@ -16,6 +16,7 @@ from gazelab_ui.painting.writing_systems import characters_without_a_font, runs_
 log = logging.getLogger(__name__)
 
 _FRINGE_PX = 1  # smoothing can tint one pixel beyond a glyph's outline
+_UNCOMPRESSED = 100
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,11 @@ class _Word:
         return math.ceil((self.end - self.start) * self.squeeze) + _FRINGE_PX
 
 
-def typeset(text: str, display: DisplaySettings, screen: Screen) -> list[Page]:
-    """Each whitespace token gets one box. A line break in the text starts a new line, but leaves no gap."""
+def typeset(text: str, display: DisplaySettings, screen: Screen, compress: bool = True) -> list[Page]:
+    """Each whitespace token gets one box. A line break in the text starts a new line, but leaves no gap.
+
+    Pictures that will not be stored are quicker to make if they are not compressed.
+    """
     font = essay_font(display)
     metrics = QFontMetricsF(font)
     left, top = round(screen.width_px * display.margin_x), round(screen.height_px * display.margin_y)
@@ -58,7 +62,8 @@ def typeset(text: str, display: DisplaySettings, screen: Screen) -> list[Page]:
         faces = {run.rawFont().familyName() for word, _ in placed for run in word.runs} - {family}
         boxes = tuple(box for _, box in placed)
         lacking = characters_without_a_font("".join(box.word for box in boxes), font)
-        pages.append(Page(len(pages) + 1, boxes, family, _png(picture, display), tuple(sorted(faces)), lacking))
+        png = _png(picture, display, PNG_SPEED if compress else _UNCOMPRESSED)
+        pages.append(Page(len(pages) + 1, boxes, family, png, tuple(sorted(faces)), lacking))
     return pages
 
 
@@ -111,7 +116,7 @@ def _paint(placed: list[tuple[_Word, WordBox]], screen: Screen, inset: QPointF) 
     return image
 
 
-def _png(picture: QImage, display: DisplaySettings) -> bytes:
+def _png(picture: QImage, display: DisplaySettings, speed: int) -> bytes:
     """The greys become a palette from the text's colour to the background's."""
     ink, paper = QColor(display.text_colour), QColor(display.background_colour)
     ends = (ink.red(), paper.red()), (ink.green(), paper.green()), (ink.blue(), paper.blue())
@@ -119,5 +124,5 @@ def _png(picture: QImage, display: DisplaySettings) -> bytes:
     picture.setColorTable([QColor(*(a + round((b - a) * grey / 255) for a, b in ends)).rgb() for grey in range(256)])
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    picture.save(buffer, "PNG", PNG_SPEED)  # type: ignore[call-overload]
+    picture.save(buffer, "PNG", speed)  # type: ignore[call-overload]
     return bytes(buffer.data().data())

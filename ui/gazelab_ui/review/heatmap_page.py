@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtGui import QFont, QKeySequence, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QDialog, QSplitter, QTabWidget, QTextEdit, QWidget
 
-from gazelab.analysis.readings import longest_words
 from gazelab.domain.errors import GazelabError
 from gazelab.domain.essay import Essay
 from gazelab.domain.exports import FigureFormat
@@ -110,10 +109,10 @@ class HeatmapPage(BinnedPage):
         if not self.longest.isVisible() or self._listed == (self.binned, essays, readers):
             return
         self._listed, self._essays = (self.binned, essays, readers), essays
-        self._words = longest_words([self.binned.readings(essay, readers) for essay in essays])
+        self._words = self.binned.longest_words(essays, readers)
         shown = self._words[list(_WORD_COLUMNS)].rename(columns=_WORD_COLUMNS)
         if len(essays) > 1:
-            shown.insert(2, "Essay", [essays[text].id for text in self._words["text"]])
+            shown.insert(2, "Essay", [essays[text].id for text in self._words["text"].tolist()])
         self.longest.show_frame(shown, {"Dwell (ms)": ".0f", "Runs": ".1f"})
 
     def _show_word(self, row: int) -> None:

@@ -19,12 +19,13 @@ _FIT = Qt.AspectRatioMode.KeepAspectRatio
 class _Picture(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.image = QImage()
+        self.image = self._fitted = QImage()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(240, 135)
 
     def show_page(self, page: Page | None) -> None:
         self.image = QImage.fromData(page.png if page else b"").convertToFormat(QImage.Format.Format_RGB32)
+        self._fitted = QImage()
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -35,8 +36,9 @@ class _Picture(QWidget):
                 painter.setPen(QColor(theme.colours.muted))
                 painter.drawText(place, Qt.AlignmentFlag.AlignCenter, "The reader's screen will show here.")
             else:
-                smooth = Qt.TransformationMode.SmoothTransformation
-                painter.drawImage(place, self.image.scaled(size * self.devicePixelRatio(), _FIT, smooth))
+                if self._fitted.size() != (pixels := size * self.devicePixelRatio()):
+                    self._fitted = self.image.scaled(pixels, mode=Qt.TransformationMode.SmoothTransformation)
+                painter.drawImage(place, self._fitted)
             painter.setPen(QColor(theme.colours.border))
             painter.drawRect(place.adjusted(0, 0, -1, -1))
 
@@ -95,7 +97,7 @@ class EssayPreview(QWidget):
         display = self._settings.display
         width, height = self._screens[self._resolution.currentIndex()]
         screen = Screen(width, height, 1.0, **vars(self._settings.monitor))
-        self.pages = typeset(self._text[:_MAX_CHARACTERS], display, screen)
+        self.pages = typeset(self._text[:_MAX_CHARACTERS], display, screen, compress=False)
         self._turn(0)
         notes = []
         if self.pages and self.pages[0].font_family != display.font_family:
