@@ -14,8 +14,9 @@ from gazelab.domain.gaze import Gaze
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.domain.study import Study
 from gazelab.store.edits import EditLog, EditStep
-from gazelab.store.gaze import edited_gaze, recorded_gaze
+from gazelab.store.gaze import recorded_gaze
 from gazelab.store.session import Session, read_session, read_sessions, session_folder, session_lock
+from gazelab.workflows.held_gaze import HeldGaze
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,9 @@ def reset_trial(study: Study, trial: TrialKey) -> list[Edit]:
     return _change(study, trial, f"Reset trial {trial.trial_index}", lambda _, own: TrialEdits(own.exclusion))
 
 
-def move_fixations(study: Study, trial: TrialKey, numbers: Sequence[int], dx_px: float, dy_px: float) -> list[Edit]:
+def move_fixations(
+    study: Study, trial: TrialKey, numbers: Sequence[int], dx_px: float, dy_px: float, held: HeldGaze | None = None
+) -> list[Edit]:
     """`numbers` count from 1, as CURRENT_FIX_INDEX does. Each fixation moves from where it now is."""
     require(math.isfinite(dx_px + dy_px), "The distance to move must be a number of pixels.")
     if not (dx_px or dy_px):
@@ -71,16 +74,18 @@ def move_fixations(study: Study, trial: TrialKey, numbers: Sequence[int], dx_px:
         require(math.isfinite(x_px + y_px), "A fixation that has no position cannot be moved.")
         return replace(edit, position_px=(round(x_px + dx_px, 2), round(y_px + dy_px, 2)), discarded=False)
 
-    return _by_hand(study, trial, "Move", numbers, moved)
+    return _by_hand(held or HeldGaze(study), trial, "Move", numbers, moved)
 
 
-def discard_fixations(study: Study, trial: TrialKey, numbers: Sequence[int]) -> list[Edit]:
-    return _by_hand(study, trial, "Discard", numbers, lambda edit, *_: replace(edit, discarded=True))
+def discard_fixations(
+    study: Study, trial: TrialKey, numbers: Sequence[int], held: HeldGaze | None = None
+) -> list[Edit]:
+    return _by_hand(held or HeldGaze(study), trial, "Discard", numbers, lambda edit, *_: replace(edit, discarded=True))
 
 
-def keep_fixations(study: Study, trial: TrialKey, numbers: Sequence[int]) -> list[Edit]:
+def keep_fixations(study: Study, trial: TrialKey, numbers: Sequence[int], held: HeldGaze | None = None) -> list[Edit]:
     """Bring back fixations that were discarded by hand or by line correction."""
-    return _by_hand(study, trial, "Keep", numbers, lambda edit, *_: replace(edit, discarded=False))
+    return _by_hand(held or HeldGaze(study), trial, "Keep", numbers, lambda edit, *_: replace(edit, discarded=False))
 
 
 def correct_study_lines(
@@ -161,12 +166,16 @@ def _change(
 
 
 def _by_hand(
-    study: Study, trial: TrialKey, verb: str, numbers: Sequence[int], edit: Callable[[HandEdit, float, float], HandEdit]
+    held: HeldGaze,
+    trial: TrialKey,
+    verb: str,
+    numbers: Sequence[int],
+    edit: Callable[[HandEdit, float, float], HandEdit],
 ) -> list[Edit]:
     numbers = sorted(set(numbers))
 
     def changed(session: Session, edits: TrialEdits) -> TrialEdits:
-        fixations = edited_gaze(study, recorded_gaze(study, [session]), [edits]).fixations
+        fixations = held.of_trial(session, session.trials[0])[0].fixations
         keys, positions = fixation_keys(fixations).tolist(), fixations[["x_px", "y_px"]].to_numpy().tolist()
         by_hand = {own.fixation: own for own in edits.by_hand}
         for number in numbers:
@@ -176,4 +185,4 @@ def _by_hand(
         return replace(edits, by_hand=tuple(by_hand.values()))
 
     which = f"fixation {numbers[0]}" if len(numbers) == 1 else f"{len(numbers)} fixations"
-    return _change(study, trial, f"{verb} {which} of trial {trial.trial_index}", changed)
+    return _change(held.study, trial, f"{verb} {which} of trial {trial.trial_index}", changed)

@@ -149,7 +149,7 @@ class TrialsPage(QWidget):
 
     def _move(self, dx_px: float, dy_px: float) -> None:
         if self._numbers:
-            self._edit(partial(edit.move_fixations, numbers=self._numbers, dx_px=dx_px, dy_px=dy_px))
+            self._edit(partial(edit.move_fixations, numbers=self._numbers, dx_px=dx_px, dy_px=dy_px, held=self._held))
 
     def _change_line(self, lines_down: int) -> None:
         if self.review and self._numbers:
@@ -158,7 +158,8 @@ class TrialsPage(QWidget):
     def _discard(self) -> None:
         if self.review and self._numbers:
             discarded = self.review.gaze.fixations["discarded"].iloc[self.scanpath.chosen].all()
-            self._edit(partial(edit.keep_fixations if discarded else edit.discard_fixations, numbers=self._numbers))
+            action = edit.keep_fixations if discarded else edit.discard_fixations
+            self._edit(partial(action, numbers=self._numbers, held=self._held))
 
     def _exclude(self, reason: str) -> None:
         self._edit(partial(edit.exclude_trial, reason=reason) if reason else edit.include_trial)
