@@ -148,6 +148,15 @@ def test_the_readers_page_draws_the_chosen_readers_bin_edges(screen):
     assert not page.plot.edges
 
 
+def test_a_reader_stays_chosen_when_the_group_changes(screen):
+    turn_to(screen, "Readers")
+    page = screen.readers
+    page.readers.setCurrentText("R02 (Hindi)")
+    page.readers.setCurrentIndex(0)
+    assert page.gold.frame["Reader"][page.gold.current_row] == "R02"
+    assert page.plot.edges[0].value() == pytest.approx(421.1, abs=0.1)
+
+
 def test_each_table_of_the_readers_page_is_saved_from_its_menu(screen, tmp_path, monkeypatch):
     monkeypatch.setattr(file_dialogs, "choose_output", lambda parent, title, name, kinds: tmp_path / name)
     turn_to(screen, "Readers")

@@ -56,6 +56,8 @@ class ReadersPage(BinnedPage):
         self.readers, self.feature = ReaderPicker(), combo("Feature", [feature.title for feature in FEATURES])
         self.gold, self.agreement, self.pairs = FrameView(), FrameView(), FrameView("This needs two readers or more.")
         self.plot = DistributionPlot()
+        self._plotted_reader = ""
+        self._plotted: tuple[object, ...] = ()
         self._source, self._pairs_title, self._plot_title = hint(), heading(), heading()
         self.save = QPushButton("Save a table")
         self.save.setMenu(QMenu(self.save))
@@ -93,7 +95,8 @@ class ReadersPage(BinnedPage):
         _show(self.gold, pd.concat([comparison.against_gold(), comparison.profiles()], axis=1))
         _show(self.agreement, comparison.agreement())
         self.agreement.choose_row(measure)
-        self.gold.choose_row(0)
+        kept = self._plotted_reader in comparison.readers
+        self.gold.choose_row(comparison.readers.index(self._plotted_reader) if kept else 0)
 
     def _show_pairs(self, row: int) -> None:
         self._pairs_title.setText(f"QWK of each pair: {MEASURES[row].lower()}")
@@ -101,6 +104,9 @@ class ReadersPage(BinnedPage):
 
     def _draw(self) -> None:
         reader, feature = self._comparison.readers[self.gold.current_row or 0], FEATURES[self.feature.currentIndex()]
+        if self._plotted == (self.binned, reader, feature):
+            return
+        self._plotted_reader, self._plotted = reader, (self.binned, reader, feature)
         self._plot_title.setText(f"Distribution of {reader}")
         with painted_once(self.content):
             self.plot.show_values(self._comparison.raw_values(reader, feature), feature)
