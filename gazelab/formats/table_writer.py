@@ -20,7 +20,8 @@ TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx", ".parquet")
 _BREAKS = re.compile(r"\r\n|[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 # A spreadsheet may split at commas and semicolons too, and would then run a formula that follows one.
-_QUOTED_FOR = {"\t": '[\t\n\r"]|[,;] *=', ",": '[\t\n\r",;]'}
+_QUOTED_FOR = {"\t": '\t\n\r"', ",": '\t\n\r",;'}
+_FORMULA_AFTER_A_SPLIT = re.compile("[,;] *=")
 
 
 class TsvStyle(Enum):
@@ -73,13 +74,19 @@ def _write_delimited(table: pd.DataFrame, path: Path, delimiter: str, missing: s
 
 def delimited_lines(table: pd.DataFrame, delimiter: str, missing: str, style: TsvStyle) -> Iterator[bytes]:
     """The header line in UTF-8, and then the rows, many at a time."""
-    awkward = re.compile('^ *"' if style is TsvStyle.BARE else _QUOTED_FOR[delimiter])
+
+    def is_awkward(text: str) -> bool:
+        if style is TsvStyle.BARE:
+            return text.lstrip(" ").startswith('"')
+        # On a whole essay, `in` is many times as quick as a pattern.
+        marked = any(mark in text for mark in _QUOTED_FOR[delimiter])
+        return marked or ("=" in text and bool(_FORMULA_AFTER_A_SPLIT.search(text)))
 
     def spell(value: object, is_label: bool = False) -> str:
         if isinstance(value, float):
             return number_text(value)
         text = guarded(str(value) if style is TsvStyle.EXACT else _BREAKS.sub(" ", str(value)), is_label)
-        return '"' + text.replace('"', '""') + '"' if awkward.search(text) else text
+        return '"' + text.replace('"', '""') + '"' if is_awkward(text) else text
 
     yield (delimiter.join(map(spell, table.columns)) + "\n").encode()
     for _, columns in chunks(table):
