@@ -108,7 +108,7 @@ def score(
     model = Model.load(folder)
     for note in model.notes:
         log.info(note)
-    parts = [load_essays(essays)] if essays.is_dir() else _parts_for(model, essays, columns or ColumnMapping())
+    parts = [load_essays(essays)] if essays.is_dir() else essays_to_score(essays, sorted(model.scales), columns)
     tables: list[pd.DataFrame] = []
     for whole in parts:
         part = [essay for essay in whole if not prompts or essay.prompt_id in prompts]
@@ -132,11 +132,10 @@ def score(
     return scores
 
 
-def _parts_for(model: Model, path: Path, columns: ColumnMapping) -> Iterator[list[Essay]]:
-    """A file that names no prompts is taken to be of the model's prompt, if it has only one."""
-    id_column, prompt_column, text_column, _ = columns.columns()
+def essays_to_score(path: Path, known: Sequence[str], columns: ColumnMapping | None = None) -> Iterator[list[Essay]]:
+    """Some at a time. A file that names no prompts is taken to be of the known prompt, if there is only one."""
+    id_column, prompt_column, text_column, _ = (columns or ColumnMapping()).columns()
     names_prompts = prompt_column.name in next(read_table_parts(path, [id_column, prompt_column, text_column], 2))
-    known = sorted(model.scales)
     if not names_prompts and len(known) > 1:
         cause = f"it does not say which prompt each essay is of, and the model knows {', '.join(known)}."
         raise file_error(path, f"{cause} Add a column {prompt_column.name}, or name yours with --prompt-column.")

@@ -52,6 +52,13 @@ def test_a_user_trains_stops_resumes_and_scores(qtbot, sample, tmp_path, monkeyp
     click(scoring, "Save…")
     settle(qtbot, window)
     assert len(pd.read_csv(tmp_path / "scores.csv")) == len(read_essays(sample / "essays.tsv"))
+
+    (tmp_path / "class.csv").write_text("id,text,grade\na,School should start later.,B+\n", encoding="utf-8")
+    monkeypatch.setattr(file_dialogs, "choose_file", lambda *_: tmp_path / "class.csv")
+    scoring.prompt.setCurrentText("2")
+    click(scoring, "Import essays…")
+    settle(qtbot, window)
+    assert scoring.scores.frame[["Essay", "Prompt"]].to_numpy().tolist() == [["a", "2"]]
     assert not failures
 
 

@@ -16,6 +16,7 @@ from gazelab.formats.table_writer import write_table
 from gazelab.scoring.model import Model
 from gazelab.workflows.corpus import load_essays
 from gazelab.workflows.predicted_gaze import recorded_gaze
+from gazelab.workflows.scoring import essays_to_score
 from gazelab_ui.shell import file_dialogs
 from gazelab_ui.shell.controls import STRETCH, button, column, label, lay_out, named, primary_button, row
 from gazelab_ui.shell.file_dialogs import TABLES
@@ -55,6 +56,7 @@ class ScoringPage(QWidget):
         self.text = named(QPlainTextEdit(placeholderText="Paste an essay here.", tabChangesFocus=True), "Essay")
         self.text.setFixedHeight(130)
         self.prompt = named(QComboBox(), "Prompt")
+        self.prompt.setToolTip("The prompt of a pasted essay, or of an imported file that names none")
         self.scores, self.essay = FrameView("No essay has been scored yet."), EssayView(workspace)
         self.scores.row_chosen.connect(self._show_essay)
         paste = primary_button("Score this essay", self._score_pasted)
@@ -96,7 +98,8 @@ class ScoringPage(QWidget):
 
     def _import(self) -> None:
         if path := file_dialogs.choose_file(self, "Choose a table of essays"):
-            self._run(partial(load_essays, path))
+            prompts = [self.prompt.currentText()]
+            self._run(lambda: [essay for part in essays_to_score(path, prompts) for essay in part])
 
     def _score_study(self) -> None:
         if study := self._workspace.study:
