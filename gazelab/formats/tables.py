@@ -3,8 +3,8 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
@@ -43,6 +43,7 @@ class Table:
     cells: pd.DataFrame  # all text; wanted columns go by their Column.name, others by their own header
     lines: NDArray[np.int64]  # where each row starts in the file
     sheets: tuple[str, ...] = ()  # of a workbook: the one that was read, and then the others that hold anything
+    headers: Mapping[str, str] = field(default_factory=dict)  # what the file calls each wanted column
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -53,6 +54,9 @@ class Table:
     def error(self, row: int, cause: str) -> GazelabError:
         return file_error(self.path, cause, int(self.lines[row]))
 
+    def _header(self, column: str) -> str:
+        return self.headers.get(column, column)
+
     def text(self, column: str) -> list[str]:
         return [cell.strip() for cell in self.cells[column].tolist()]
 
@@ -60,10 +64,11 @@ class Table:
         """A text column in which no cell may be empty. A column of 1.0, 2.0, as programs save them, gives 1, 2."""
         values = self.text(column)
         if "" in values:
-            raise self.error(values.index(""), f"{column} is empty.")
+            raise self.error(values.index(""), f"{self._header(column)} is empty. Fill it in, or delete the row.")
         if failed := _SPREADSHEET_ERRORS.intersection(values):
             row = min(map(values.index, failed))
-            raise self.error(row, f"{column} reads {values[row]}, which is a spreadsheet's error and not an id.")
+            cause = f"{self._header(column)} reads {values[row]}, which is a spreadsheet's error and not an id."
+            raise self.error(row, cause)
         if values and all(map(_WHOLE_WITH_POINT.fullmatch, values)):
             log.info("%s: %s is read as whole numbers, such as %s.", self.path, column, values[0][:-2])
             return [value[:-2] for value in values]
@@ -78,14 +83,15 @@ class Table:
         wrong = ~np.isfinite(values) & (required | ~text.str.lower().isin(_MISSING).to_numpy())
         if wrong.any():
             row = int(np.argmax(wrong[codes]))
-            raise self.error(row, f"{column} must be a number, but reads '{text[codes[row]][:40]}'.")
+            cause = f"{self._header(column)} must be a number, but reads '{text[codes[row]][:40]}'."
+            raise self.error(row, cause + " Correct it, or empty the cell if there is no value." * (not required))
         unclear = self._may_be_thousands(text)
         if unclear.any():
             row = int(np.argmax(unclear[codes]))
             raise self.error(
                 row,
-                f"{column} reads '{text[codes[row]]}', where the mark could stand for decimals or for thousands. "
-                "Save the file without thousands separators, or with decimal points.",
+                f"{self._header(column)} reads '{text[codes[row]]}', where the mark could stand for decimals or for "
+                "thousands. Save the file without thousands separators, or with decimal points.",
             )
         return values[codes]
 
@@ -103,7 +109,7 @@ class Table:
         wrong = (values != np.round(values)) | (np.abs(values) > 2**53)
         if wrong.any():
             row = int(np.argmax(wrong))
-            raise self.error(row, f"{column} must be a whole number, but reads '{values[row]:g}'.")
+            raise self.error(row, f"{self._header(column)} must be a whole number, but reads '{values[row]:g}'.")
         return values.astype(np.int64)
 
     def require_unique(self, keys: Iterable[object], what: str, earlier: dict[object, int] | None = None) -> None:
@@ -111,7 +117,7 @@ class Table:
         first = {} if earlier is None else earlier
         for row, (key, line) in enumerate(zip(keys, self.lines.tolist(), strict=True)):
             if first.setdefault(key, line) != line:
-                raise self.error(row, f"{what} {key} is also on line {first[key]}.")
+                raise self.error(row, f"{what} {key} is also on line {first[key]}. Change one, or delete a row.")
 
 
 @dataclass(frozen=True)
@@ -279,4 +285,5 @@ def _build(path: Path, header: _Header, rows: Iterable[Row]) -> Table:
         for name, cell in zip(names, header.cells, strict=True)
         if not cell.strip() and not any(map(str.strip, frame[name]))
     ]
-    return Table(path, frame.drop(columns=unused), np.array(lines, np.int64), header.sheets)
+    headers = {name: cell.strip() for name, cell in zip(names, header.cells, strict=True) if cell.strip()}
+    return Table(path, frame.drop(columns=unused), np.array(lines, np.int64), header.sheets, headers)

@@ -2,10 +2,14 @@
 
 import codecs
 import io
+import logging
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from gazelab.domain.errors import file_error
+
+log = logging.getLogger(__name__)
 
 MAX_TEXT_BYTES = 1_000_000_000
 MAX_LINE_BYTES = 10_000_000
@@ -22,6 +26,9 @@ _MARKS = (
 # cp1252 leaves five bytes undefined, and real files hold them; Windows reads those as Latin-1.
 _WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
 _ESCAPED_AS_WINDOWS = {0xDC00 + byte: _WINDOWS[byte] for byte in range(128, 256)}
+# What Mac, Central European, Cyrillic and Greek text turn into: a capital or a sign within a word, or only accents.
+_GARBLED = re.compile(r"[a-z][À-ÖØ-ÞŠŒŽŸ]|[^\W\d][\x80-\x9f¡-¬¯±³¶¸¹¼-¿ˆ‡][^\W\d]|[À-ÿ]{4,}")
+_WORD_END = re.compile(r"[\s,;|]")
 
 
 def require_file(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> None:
@@ -59,6 +66,17 @@ def decode(data: bytes) -> str:
         return data.decode("utf-8-sig", "surrogateescape").translate(_ESCAPED_AS_WINDOWS)
 
 
+def _garbled_word(data: bytes, text: str) -> str:
+    """One that shows that `decode` took another code page for Windows-1252. Real files have a few stray bytes."""
+    if len(text) != len(data) or data.isascii():
+        return ""
+    signs = list(_GARBLED.finditer(text))
+    if not signs or 4 * sum(len(sign[0]) for sign in signs) < len(text) - len(text.encode("ascii", "ignore")):
+        return ""
+    place = signs[0].start()
+    return _WORD_END.split(text[max(0, place - 15) : place])[-1] + _WORD_END.split(text[place : place + 15])[0]
+
+
 def _check_lines(path: Path) -> None:
     """Refuse what is beyond the limits, before any of it is held in memory."""
     lines = unbroken = 0
@@ -84,6 +102,7 @@ class TextBlocks:
         with path.open("rb") as file:
             head = file.read(400)
         self._path, self._wide = path, wide_encoding(head)
+        self._warned = False
         if not self._wide and head.rstrip(b"\0").count(0) > 4:
             raise file_error(path, "this is not a text file.")
         _check_lines(path)
@@ -103,7 +122,12 @@ class TextBlocks:
         with self._path.open("rb") as file:
             if not self._wide:
                 while data := file.read(_BLOCK_BYTES) + file.readline():
-                    yield decode(data)
+                    text = decode(data)
+                    if not self._warned and (word := _garbled_word(data, text)):
+                        self._warned = True
+                        cause = "its encoding had to be guessed, and it now has words such as"
+                        log.warning("%s: %s %r. If that is wrong, save it as UTF-8.", self._path, cause, word)
+                    yield text
                 return
             with io.TextIOWrapper(file, self._wide, newline="\n") as wide:
                 try:

@@ -1,10 +1,12 @@
 """Excel and Parquet files as rows of text, for the table reader."""
 
 import io
+import logging
 import math
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -12,8 +14,13 @@ from gazelab.domain.errors import file_error
 from gazelab.formats.delimited import Row
 from gazelab.formats.text import MAX_TEXT_BYTES
 
+log = logging.getLogger(__name__)
+
 MAX_CELLS = 200_000_000
 MAX_WORKBOOK_CELLS = 20_000_000
+# openpyxl tells of neither when it reads a sheet as a stream.
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
+_UNSOLVED = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def _as_text(value: object) -> str:
@@ -28,8 +35,23 @@ def _padded(value: object, number_format: str | None) -> str:
     return text.zfill(len(number_format)) if text.isdigit() and number_format and not number_format.strip("0") else text
 
 
+def _fill_down(rows: list[list[str]], merged: Iterable[tuple[int, int, int]]) -> None:
+    """A cell that is merged downward, given as its column and its first and last rows from 0, belongs to each row.
+
+    A row with nothing of its own is only there to make the one above it taller.
+    """
+    filled = [any(map(str.strip, row)) for row in rows]
+    for column, first, last in merged:
+        if first < len(rows) and column < len(rows[first]):
+            for row in range(first + 1, min(last + 1, len(rows))):
+                if filled[row]:
+                    rows[row] += [""] * (column + 1 - len(rows[row]))
+                    rows[row][column] = rows[first][column]
+
+
 def xlsx_sheets(path: Path) -> dict[str, Iterator[Row]]:
     import openpyxl
+    from openpyxl.utils import range_boundaries
     from openpyxl.utils.escape import unescape
 
     def cell_text(value: object, number_format: str | None) -> str:
@@ -50,6 +72,13 @@ def xlsx_sheets(path: Path) -> dict[str, Iterator[Row]]:
                     if (cells := cells + len(row) + 1) > MAX_WORKBOOK_CELLS:
                         raise ValueError(f"it has more cells than the limit of {MAX_WORKBOOK_CELLS:,}. Save it as .csv")
                     rows.append([cell_text(cell.value, cell.number_format) for cell in row])
+                with zipfile.ZipFile(path) as archive:
+                    xml = archive.read(sheet._worksheet_path)
+                merged = (range_boundaries(cells.decode()) for cells in _MERGED.findall(xml))
+                _fill_down(rows, ((left - 1, top - 1, bottom - 1) for left, top, _, bottom in merged))
+                if b"</f>" in xml and (unsolved := _UNSOLVED.search(xml)):
+                    cause = "formulas with no saved result are read as empty. Open it in a spreadsheet and save it"
+                    log.warning("%s, sheet %s, cell %s: %s.", path, sheet.title, unsolved[1].decode(), cause)
                 sheets[sheet.title] = rows
     except Exception as error:  # openpyxl raises many types on a damaged file
         raise file_error(path, f"cannot be read as an Excel workbook: {error}.") from error
@@ -70,6 +99,8 @@ def xls_sheets(path: Path) -> dict[str, Iterator[Row]]:
     try:
         book = xlrd.open_workbook(str(path), formatting_info=True, ragged_rows=True, logfile=io.StringIO())
         sheets = {sheet.name: [list(map(cell_text, row)) for row in sheet.get_rows()] for sheet in book.sheets()}
+        for sheet in book.sheets():
+            _fill_down(sheets[sheet.name], ((left, top, below - 1) for top, below, left, _ in sheet.merged_cells))
     except Exception as error:  # xlrd raises many types on a damaged file
         cause = "cannot be read as an Excel workbook. If it has a password, save a copy without one."
         raise file_error(path, cause) from error

@@ -2,6 +2,7 @@ import csv
 import io
 from contextlib import suppress
 
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import assume, given
@@ -93,3 +94,64 @@ def test_a_damaged_binary_file_gives_a_table_or_a_clear_error(read, tmp_path, su
             read(whole[:place])
         with suppress(GazelabError):
             assert len(read(whole[:place] + b"\xff" + whole[place + 1 :])) <= 2
+
+
+def test_a_cell_that_is_merged_downward_belongs_to_each_row_that_has_anything_else(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Marks"], ["a", "b", "c"], ["sea", 1, "x"], [None, 2], ["town", 3], [], ["hill", 4]):
+        book.active.append(row)
+    for cells in ("A1:C1", "A3:A4", "C3:C4", "A5:A6", "B5:B6"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "t.xlsx")
+    table = read_table(tmp_path / "t.xlsx", COLUMNS)
+    assert table.cells.to_numpy().tolist() == [
+        ["sea", "1", "x"],
+        ["sea", "2", "x"],
+        ["town", "3", ""],
+        ["hill", "4", ""],
+    ]
+
+
+def test_a_formula_with_no_saved_result_is_named(tmp_path, caplog):
+    book = openpyxl.Workbook()
+    for row in (["a", "b"], ["x", "=1+2"]):
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx", COLUMNS).text("b") == [""]
+    assert "cell B2: formulas with no saved result" in caplog.text
+
+
+def test_an_error_calls_a_column_what_the_file_calls_it(tmp_path):
+    (tmp_path / "t.csv").write_text("Mark,b\n12/20,\n")
+    table = read_table(tmp_path / "t.csv", [Column("score", ("mark",)), Column("b")])
+    with pytest.raises(GazelabError, match=r"line 2: Mark must be a number, but reads '12/20'\. Correct it"):
+        table.numbers("score")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Zażółć gęślą jaźń", "cp1250"),
+        ("un élève du café", "mac_roman"),
+        ("it’s", "mac_roman"),
+        ("Привет, мир", "cp1251"),
+    ],
+)
+def test_text_in_another_code_page_is_warned_of_once(read, caplog, text, encoding):
+    read(f"a;b\n{text};1\n".encode(encoding))
+    assert caplog.text.count("save it as UTF-8") == 1
+
+
+@pytest.mark.parametrize(
+    "text", ["élève créée à Noël", "Größe Übung", "¿Qué año? ¡Sí!", "it’s “so”…and 1ª", "ÉCOLE ÉTÉ"]
+)
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_western_text_is_not_warned_of(read, caplog, text, encoding):
+    assert read(f"a;b\n{text};1\n".encode(encoding)).text("a") == [text]
+    assert not caplog.text
+
+
+def test_asap_in_its_own_encoding_is_not_warned_of(read, caplog, reference):
+    essays = (reference / "asap/essays.tsv").read_text(encoding="utf-8")
+    read(essays.replace("essay_id\tessay_set", "a\tb", 1).encode("cp1252", "ignore"))
+    assert not caplog.text
