@@ -24,6 +24,9 @@ class DisplaySettings(Checked):
         23.0, "Size (pt)", "At 96 dpi, whatever the system's scaling: 23 pt is 31 pixels.", range=(6, 96)
     )
     line_spacing: float = setting(2.0, "Line spacing", "In font sizes: 2 is double-spaced.", range=(1, 5))
+    paragraph_indent: float = setting(
+        0.0, "Paragraph indent", "In font sizes, after each line break in the text.", range=(0, 5)
+    )
     margin_x: float = setting(
         0.08, "Side margins", "Each as a share of the screen's width.", range=(0, 0.4), kind="share"
     )
@@ -95,3 +98,7 @@ class Settings:
     tracker: TrackerSettings = field(default_factory=TrackerSettings)
     session: SessionSettings = field(default_factory=SessionSettings)
     cleaning: CleaningSettings = field(default_factory=CleaningSettings)
+
+
+# A study whose file names no indent was shown with none, so the default must stay 0.
+NEW_STUDY_SETTINGS = Settings(DisplaySettings(paragraph_indent=1.5))

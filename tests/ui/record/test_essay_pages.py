@@ -60,3 +60,12 @@ def test_a_missing_font_becomes_liberation_serif_and_other_faces_are_named():
 def test_a_right_to_left_essay_starts_at_the_right():
     first, second = typeset("שלום עולם", DisplaySettings(), Screen())[0].boxes
     assert second.right == first.left > 1920 / 2
+
+
+def test_each_later_paragraph_is_indented_and_stays_within_the_margins():
+    text = f"First.\n\n{'word ' * 30}\n{'w' * 200}"
+    (page,) = typeset(text, DisplaySettings(font_size_pt=15, paragraph_indent=1.5), Screen(800, 600))
+    lefts = [next(boxes).left for _, boxes in groupby(page.boxes, lambda box: box.line)]
+    assert lefts[:3] == [64, 64 + 30, 64]
+    assert max(box.right for box in page.boxes) <= 800 - 64
+    assert sum(ink_of(page)[b.top : b.bottom, b.left : b.right].sum() for b in page.boxes) == ink_of(page).sum()

@@ -34,7 +34,7 @@ class _Word:
 
 
 def typeset(text: str, display: DisplaySettings, screen: Screen, compress: bool = True) -> list[Page]:
-    """Each whitespace token gets one box. A line break in the text starts a new line, but leaves no gap.
+    """Each whitespace token gets one box. A line break in the text starts an indented line, with no gap above.
 
     Pictures that will not be stored are quicker to make if they are not compressed.
     """
@@ -44,15 +44,16 @@ def typeset(text: str, display: DisplaySettings, screen: Screen, compress: bool 
     pitch = max(round(display.font_size_px * display.line_spacing), math.ceil(metrics.height()) + 2 * _FRINGE_PX)
     baseline = round((pitch + metrics.ascent() - metrics.descent()) / 2)
     space = max(_FRINGE_PX, round(metrics.horizontalAdvance(" ")) - _FRINGE_PX)
-    lines = _break_lines(text, font, space, screen.width_px - 2 * left)
+    width = screen.width_px - 2 * left
+    lines = _break_lines(text, font, space, width, round(display.font_size_px * display.paragraph_indent))
     per_page = max(1, (screen.height_px - 2 * top) // pitch)
     family, leftward = QFontInfo(font).family(), runs_right_to_left(text)
     pages: list[Page] = []
     word_id = 0
     for first in range(0, len(lines), per_page):
         placed = []
-        for row, words in enumerate(lines[first : first + per_page]):
-            x, y = left, top + row * pitch
+        for row, (indent, words) in enumerate(lines[first : first + per_page]):
+            x, y = left + indent, top + row * pitch
             for word in words:
                 word_id += 1
                 start, x = x, x + space + word.width
@@ -82,21 +83,22 @@ def _shape(text: str, font: QFont) -> _Word:
     return _Word(text, runs, line.ascent(), start, end)
 
 
-def _break_lines(text: str, font: QFont, space: int, width: int) -> list[list[_Word]]:
-    """Break only at spaces, so that no word is split over two boxes."""
+def _break_lines(text: str, font: QFont, space: int, width: int, indent: int) -> list[tuple[int, list[_Word]]]:
+    """Each line's indent and words. They break only at spaces, so that no word is split over two boxes."""
     shaped = {token: _shape(token, font) for token in set(text.split())}
-    lines: list[list[_Word]] = []
+    lines: list[tuple[int, list[_Word]]] = []
     for paragraph in text.splitlines():
-        room = 0
+        room, inset = 0, indent if lines else 0
         for token in paragraph.split():
             word = shaped[token]
             if space + word.width > width:
                 log.warning("The word '%.30s…' is wider than a line, so it is shown squeezed.", token)
                 word = replace(word, squeeze=(width - space - 2 * _FRINGE_PX) / word.width)
             if space + word.width > room:
-                lines.append([])
-                room = width
-            lines[-1].append(word)
+                inset = min(inset, width - space - word.width)
+                lines.append((inset, []))
+                room, inset = width - inset, 0
+            lines[-1][1].append(word)
             room -= space + word.width
     return lines
 
