@@ -24,7 +24,7 @@ def file_error(path: Path, cause: str, line: int | None = None) -> GazelabError:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def listing(items: Sequence[object], most: int = 5, separator: str = ", ") -> str:

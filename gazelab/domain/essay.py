@@ -1,7 +1,6 @@
 """Essays, their prompts and score scales."""
 
 import math
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
@@ -13,7 +12,6 @@ from gazelab.domain.errors import GazelabError
 
 MAX_SCALE_POINTS = 2001
 _TOLERANCE = 1e-6  # of a step
-_NOT_NAMES = re.compile("essay|text|prompt|task|topic|set|sample|student|pupil|response|answer|doc|file|item", re.I)
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,8 @@ class Scale:
             steps = (values - values[0]) * parts
             if np.abs(steps - np.round(steps)).max() < _TOLERANCE:
                 return cls(float(values[0]), float(values[-1]), 1 / parts)
-        raise GazelabError("the scores do not lie on evenly spaced points.")
+        odd = values[np.abs(values * 100 - np.round(values * 100)).argmax()]
+        raise GazelabError(f"the scores do not lie on evenly spaced points: one is {odd:g}.")
 
 
 @dataclass(frozen=True)
@@ -73,14 +72,6 @@ class Prompt:
     question: str = ""
     rubric: str = ""
     article: str = ""
-
-
-def could_be_a_name(essay_id: str) -> bool:
-    """Such as Anna Meier, meier_anna_7b or Anna, but not essay_12 or ID007. Files are often named after writers."""
-    words = re.findall(r"[^\W\d_]{3,}", _NOT_NAMES.sub(" ", essay_id))
-    if re.fullmatch(r"[\da-f-]+", essay_id, re.IGNORECASE) and any(map(str.isdigit, essay_id)):
-        return False  # a random id
-    return len(words) > 1 or any(word.istitle() or not any(map(str.isdigit, essay_id)) for word in words)
 
 
 @dataclass(frozen=True)

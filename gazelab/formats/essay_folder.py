@@ -20,7 +20,10 @@ _MAX_FILE_BYTES = 1_000_000
 
 
 def read_essay_folder(folder: Path, progress: Progress = silent) -> list[Essay]:
-    """A file's name is the essay's id, and its subfolder the prompt. A table named `scores` gives gold scores."""
+    """A file's name is the essay's id, and its subfolder the prompt. A table named `scores` gives gold scores.
+
+    If subfolders use the same names, every id in a subfolder begins with that subfolder's name.
+    """
     entries = _visible(folder)
     files = [file for entry in entries for file in (_visible(entry) if entry.is_dir() else [entry])]
     texts = [file for file in files if file.suffix.lower() == ".txt"]
@@ -30,9 +33,12 @@ def read_essay_folder(folder: Path, progress: Progress = silent) -> list[Essay]:
     if others := sorted(set(files) - {*texts, *tables[:1]}):
         log.warning("%s: left out %d that are not .txt files, such as %s.", folder, len(others), others[0].name)
     essays: dict[str, Essay] = {}
+    repeated = len({file.stem.strip() for file in texts}) < len(texts)
     for file in texts:
         progress(Step("Reading essays", len(essays), len(texts)))
         id, text = file.stem.strip(), read_text(file, _MAX_FILE_BYTES).strip()
+        if repeated and file.parent != folder:
+            id = f"{file.parent.name.strip()}-{id}"
         if id in essays:
             raise file_error(file, f"there is another essay {id}. A file's name is its essay's id, so rename one.")
         if len(text) > MAX_ESSAY_CHARACTERS:

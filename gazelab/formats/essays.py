@@ -120,12 +120,17 @@ def read_scales(path: Path) -> dict[str, Scale]:
 
 def infer_scale(essays: Sequence[Essay], prompt_id: str, path: Path) -> Scale:
     """The scale that a prompt's scores suggest, said aloud because it is a guess."""
-    try:
-        scale = Scale.infer(e.score for e in essays if e.prompt_id == prompt_id and e.score is not None)
-    except GazelabError as error:
-        raise file_error(path, f"prompt {prompt_id}: {error} Give its scale with --scales.") from error
+    scale = scale_of([e.score for e in essays if e.prompt_id == prompt_id and e.score is not None], prompt_id, path)
     log.info("Prompt %s: scale inferred from the scores as %s.", prompt_id, scale)
     return scale
+
+
+def scale_of(scores: Sequence[float], prompt_id: str, path: Path) -> Scale:
+    try:
+        return Scale.infer(scores)
+    except GazelabError as error:
+        remedy = "Correct the scores or, on the command line, give the scale with --scales."
+        raise file_error(path, f"prompt {prompt_id}: {error} {remedy}") from error
 
 
 def read_folds(path: Path) -> dict[str, int]:

@@ -15,6 +15,7 @@ from gazelab.workflows.binned import BinnedStudy
 from gazelab.workflows.quality import gaze_quality
 from gazelab.workflows.readers import ReaderComparison
 
+CARD_TITLE = "# Data card"
 # Named one by one, so that an address or a free text is never let in by a new setting.
 _TRACKER_SETTINGS = ("sample_rate_hz", "calibration", "max_mean_error_deg", "max_worst_error_deg")
 _MADE_UP = {
@@ -32,7 +33,7 @@ def source_warning(binned: BinnedStudy) -> str:
 def data_card(binned: BinnedStudy, codes: ReaderCodes, dataset: str, words: str, scores: str) -> str:
     """Markdown. The last three arguments are the names of the files that it describes."""
     source = pooled_source(session.source for session in binned.sessions)
-    return f"""# Data card
+    return f"""{CARD_TITLE}
 
 {source_warning(binned)}Made with gazelab {__version__}. Source of the gaze: {source}.
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gazelab.domain.errors import file_error, listing
-from gazelab.domain.essay import could_be_a_name
+from gazelab.domain.errors import file_error
 from gazelab.domain.features import FEATURES, GazeEssay
 from gazelab.domain.gaze import ESSAY, JUSTIFICATION, MISSING, PROMPT, READER, REREAD, SCORE, SOURCE, TRIAL
+from gazelab.domain.names import names_warning
 from gazelab.domain.progress import Progress, Step, silent
 from gazelab.domain.reader_codes import ReaderCodes
 from gazelab.domain.sources import REAL, kind_of
@@ -22,7 +22,7 @@ from gazelab.formats.table_writer import TABLE_SUFFIXES, TsvStyle, check_table_p
 from gazelab.store.overwriting import check_output
 from gazelab.store.study import open_study
 from gazelab.workflows.binned import BinnedStudy, bin_study
-from gazelab.workflows.data_card import data_card
+from gazelab.workflows.data_card import CARD_TITLE, data_card
 from gazelab.workflows.reader_codes import export_codes
 
 log = logging.getLogger(__name__)
@@ -58,6 +58,7 @@ def export_dataset(
     check_output(path)
     words_path, scores_path = (path.with_stem(f"{path.stem}-{part}") for part in ("words", "scores"))
     card_path = _card_path(path)
+    _spare_other_files(card_path, words_path, scores_path)
     progress(Step("Measuring the gaze", 0, 4))
     binned, codes = open_for_export(folder, readers, include_reread, keep_ids)
     with ExitStack() as files:
@@ -82,14 +83,23 @@ def _card_path(dataset: Path) -> Path:
     return card
 
 
+def _spare_other_files(card: Path, *tables: Path) -> None:
+    """The user did not type these names, so only an earlier export's files are replaced: those that its card lists."""
+    earlier = card.read_bytes().decode(errors="replace") if card.is_file() else ""
+    is_ours = earlier.startswith(CARD_TITLE) and "gazelab" in earlier
+    for path in (card, *tables):
+        if path.exists() and not (is_ours and (path is card or f"`{path.name}`" in earlier)):
+            raise file_error(path, "the export would replace this file. Move it, or give the dataset another name.")
+
+
 def open_for_export(
     folder: Path, readers: Sequence[str] | None, include_reread: bool, keep_ids: bool
 ) -> tuple[BinnedStudy, ReaderCodes]:
     """The chosen readers' gaze and codes."""
     binned = bin_study(open_study(folder), readers, include_reread)
     codes = export_codes(binned, keep_ids)
-    if names := [essay.id for essay in binned.essays if could_be_a_name(essay.id)]:
-        log.warning("Essay ids go as they are, and these could be names: %s. Check before sharing.", listing(names, 3))
+    if warning := names_warning(binned.essays):
+        log.warning("%s Check before sharing.", warning)
     if (kind := kind_of(binned.sessions[0].source)) != REAL:
         log.info("This is %s gaze, and the export is marked as such.", kind)
     return binned, codes

@@ -3,18 +3,19 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import astuple, replace
 from itertools import count
 from math import ceil, floor
 from pathlib import Path
 
 from gazelab.domain.errors import GazelabError, file_error, listing, require
-from gazelab.domain.essay import Essay, Prompt, Scale, could_be_a_name
+from gazelab.domain.essay import Essay, Prompt, Scale
+from gazelab.domain.names import names_warning
 from gazelab.domain.study import Study
 from gazelab.formats.essay_folder import read_essay_folder
-from gazelab.formats.essays import ID, TEXT, ColumnMapping, essays_of, infer_scale, read_essays
-from gazelab.formats.tables import Column, Table, browse_table, header_key
+from gazelab.formats.essays import ID, TEXT, ColumnMapping, essays_of, infer_scale, read_essays, scale_of
+from gazelab.formats.tables import Column, Table, browse_table, header_key, read_table
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +25,17 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u4e00-\u9fff]{20}")  # Thai,
 
 def load_essays(path: Path, mapping: ColumnMapping, scales: Mapping[str, Scale], sheet: str = "") -> list[Essay]:
     return read_essay_folder(path) if path.is_dir() else read_essays(path, mapping, scales, sheet)
+
+
+def load_numbered(path: Path, mapping: ColumnMapping, scales: Mapping[str, Scale], sheet: str = "") -> list[Essay]:
+    """The essays of a table, numbered from 1 whatever ids it has."""
+    require(not mapping.id, "Essays are either numbered or given a column of ids, not both.")
+    require(not path.is_dir(), "The essays of a folder are known by their files' names, and cannot be numbered.")
+    return essays_of(_numbered(read_table(path, mapping.columns()[1:], sheet)), mapping, scales)
+
+
+def _numbered(table: Table) -> Table:
+    return replace(table, cells=table.cells.assign(**{ID.name: [str(row + 1) for row in range(len(table))]}))
 
 
 def under_prompt(essays: Sequence[Essay], name: str) -> list[Essay]:
@@ -63,10 +75,8 @@ def mapped_essays(table: Table, mapping: ColumnMapping) -> list[Essay]:
     names = [name for name in astuple(mapping) if name]
     require(bool(mapping.text), "Choose the column that holds the essays' text.")
     require(len(set(names)) == len(names), "One column is chosen for two things.")
-    cells = table.cells[names]
-    if not mapping.id:
-        cells = cells.assign(**{ID.name: [str(row + 1) for row in range(len(table))]})
-    return essays_of(replace(table, cells=cells), mapping)
+    table = replace(table, cells=table.cells[names])
+    return essays_of(table if mapping.id else _numbered(table), mapping)
 
 
 def renumbered(essays: Sequence[Essay], known: Sequence[Essay]) -> list[Essay]:
@@ -107,8 +117,10 @@ def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Map
     if unspaced := [essay.id for essay in new if _UNSPACED.search(essay.text)]:
         cause = "gaze is measured on what lies between spaces, and these essays have none between their words"
         log.warning("%s: %s: %s. Put spaces in.", source.name, cause, listing(unspaced))
-    if names := [essay.id for essay in new if could_be_a_name(essay.id)]:
-        log.warning("%s: essay ids go into every export, and these could be names: %s.", source.name, listing(names, 3))
+    if warning := names_warning(new):
+        log.warning("%s: %s", source.name, warning)
+    for id in dict.fromkeys(essay.prompt_id for essay in essays if essay.prompt_id in study.prompts.keys() - scales):
+        study = _with_room_for(study, id, [essay for essay in essays if essay.prompt_id == id], source)
     study = replace(study, pool=(*study.pool, *new))
     for id in dict.fromkeys(essay.prompt_id for essay in essays if essay.id in scored or essay.id not in known):
         prompt = study.prompts.get(id) or Prompt(id, scales.get(id) or _scale(study.essays_of(id), id, source))
@@ -120,11 +132,27 @@ def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Map
     return study
 
 
+def _with_room_for(study: Study, prompt_id: str, essays: Sequence[Essay], source: Path) -> Study:
+    """The scale that stood in while a prompt had no scores is widened to hold its first ones."""
+    prompt, scores = study.prompts[prompt_id], {essay.score for essay in essays if essay.score is not None}
+    unscored = all(essay.score is None for essay in study.essays_of(prompt_id))
+    if not unscored or prompt.scale != Scale(*_PROVISIONAL_ENDS) or all(score in prompt.scale for score in scores):
+        return study
+    scale = _holding(scores, prompt_id, source)
+    log.warning("Prompt %s now runs from %s, to hold these scores. Check that.", prompt_id, scale)
+    return study.with_prompt(replace(prompt, scale=scale))
+
+
+def _holding(scores: Collection[float], prompt_id: str, source: Path) -> Scale:
+    """The provisional scale, with room for these scores."""
+    ends = [*_PROVISIONAL_ENDS, *scores]
+    return scale_of([floor(min(ends)), ceil(max(ends)), *scores], prompt_id, source)
+
+
 def _scale(essays: Sequence[Essay], prompt_id: str, source: Path) -> Scale:
     scores = {essay.score for essay in essays if essay.score is not None}
     if len(scores) > 1:
         return infer_scale(essays, prompt_id, source)
-    ends = [*_PROVISIONAL_ENDS, *scores]
-    scale = Scale.infer([floor(min(ends)), ceil(max(ends)), *scores])
+    scale = _holding(scores, prompt_id, source)
     log.warning("Prompt %s has too few scores to show its scale. It is %s until you set it.", prompt_id, scale)
     return scale

@@ -9,13 +9,14 @@ from gazelab.analysis.selection import MAX_WORDS, describe_gaps, score_table, se
 from gazelab.domain.errors import file_error, require
 from gazelab.domain.essay import Essay, Scale
 from gazelab.domain.placeholders import find_placeholders, replace_placeholders
+from gazelab.domain.settings import NEW_STUDY_SETTINGS
 from gazelab.domain.study import Study
 from gazelab.formats.atomic import atomic_folder, check_folder
 from gazelab.formats.essays import ColumnMapping, of_prompts, read_prompt_texts, read_scales
 from gazelab.store.frozen import check_change
 from gazelab.store.session import read_sessions
 from gazelab.store.study import open_study, save_study
-from gazelab.workflows.essay_import import add_to_pool, load_essays, under_prompt
+from gazelab.workflows.essay_import import add_to_pool, load_essays, load_numbered, renumbered, under_prompt
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +34,14 @@ def new_study(
     texts: Mapping[str, Path | None] | None = None,
     sheet: str = "",
     prompt_name: str = "",
+    numbered: bool = False,
 ) -> Study:
     """Make a study, with `select` essays a prompt chosen as in the paper, or all of them.
 
     `texts` gives a folder of <prompt>.txt files for any of "question", "rubric" and "article".
     """
     check_folder(folder)
-    study = Study(folder, {}, ())
+    study = Study(folder, {}, (), settings=NEW_STUDY_SETTINGS)
     if essays:
         study = import_essays(
             study,
@@ -50,6 +52,7 @@ def new_study(
             mapping=mapping,
             sheet=sheet,
             prompt_name=prompt_name,
+            numbered=numbered,
         )
         if not study.essays:
             limit = f"has from 1 to {MAX_WORDS - 1} words" if select else "has any words"
@@ -86,12 +89,16 @@ def import_essays(
     mapping: ColumnMapping | None = None,
     sheet: str = "",
     prompt_name: str = "",
+    numbered: bool = False,
 ) -> Study:
     given = read_scales(scales) if scales else {}
     # A scale is known by the prompt's new name, and is checked when the essays are added.
-    every = load_essays(path, mapping or ColumnMapping(), {} if prompt_name else given, sheet)
+    every = (load_numbered if numbered else load_essays)(
+        path, mapping or ColumnMapping(), {} if prompt_name else given, sheet
+    )
     essays = of_prompts(every, prompts, path)
     essays = under_prompt(essays, prompt_name) if prompt_name else essays
+    essays = renumbered(essays, study.all_essays) if numbered else essays
     return add_essays(study, essays, path, select, given)
 
 

@@ -21,14 +21,21 @@ def test_names_are_ids_subfolders_are_prompts_and_a_table_gives_scores(tmp_path,
     ("files", "cause"),
     [
         ({}, "this has 0"),
-        ({"a/1.txt": b"x", "b/1.txt": b"y"}, "another essay 1"),
+        ({"a/1.txt": b"x", "a-1.txt": b"y", "b/1.txt": b"z"}, "another essay a-1"),
         ({"a/1.txt": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + b"x" * 99}, "is not text"),
         ({"a/1.txt": b"x" * 200_001}, "over the limit"),
     ],
 )
 def test_a_folder_that_cannot_be_read_is_refused_with_the_cause(tmp_path, files, cause):
     for name, data in files.items():
-        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(data)
     with pytest.raises(GazelabError, match=cause):
         read_essay_folder(tmp_path)
+
+
+def test_subfolders_that_use_the_same_names_put_their_own_before_them(tmp_path):
+    for name in ("sea/01.txt", "town/01.txt", "town/02.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    assert [essay.id for essay in read_essay_folder(tmp_path)] == ["sea-01", "town-01", "town-02"]

@@ -168,3 +168,14 @@ def test_an_export_in_another_format_leaves_the_first_ones_card(study, tmp_path)
     second = export_dataset(study.folder, tmp_path / "d.csv", readers=["R01"])[-1]
     assert ["R02" in card.read_text(encoding="utf-8") for card in (first, second)] == [True, False]
     assert export_dataset(study.folder, tmp_path / "d.tsv")[-1] == first
+
+
+@pytest.mark.parametrize("own", ["class-scores.csv", "class-words.csv", "class-card.md"])
+def test_only_an_earlier_exports_files_are_replaced_beside_a_dataset(gazelab, study, tmp_path, own):
+    (tmp_path / own).write_text("# Data card of my own")
+    assert f"{own}: the export would replace" in gazelab("export", study.folder, "-o", "class.csv", status=2).stderr
+    assert [(path.name, path.read_text()) for path in tmp_path.glob("class*")] == [(own, "# Data card of my own")]
+    (tmp_path / own).unlink()
+    for readers in ("R01,R02", "R01"):
+        gazelab("export", study.folder, "--readers", readers, "-o", "class.csv")
+    assert set(pd.read_csv(tmp_path / "class-scores.csv")["READER"]) == {"R01"}

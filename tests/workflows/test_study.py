@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from gazelab.domain.errors import GazelabError
-from gazelab.domain.essay import Scale, could_be_a_name
+from gazelab.domain.essay import Scale
 from gazelab.store import study as store
 from gazelab.store.study import open_study
 from gazelab.workflows.study import edit_study
@@ -174,12 +174,29 @@ def test_ids_that_could_be_names_and_text_without_spaces_are_warned_of(gazelab, 
     assert "none between their words: 7." in said
 
 
-@pytest.mark.parametrize(
-    ("id", "name"),
-    [
-        *((id, True) for id in ("Anna", "meier_anna_7b", "Zoë 2", "okafor")),
-        *((id, False) for id in ("5981", "a", "essay_12", "Essay 12", "ID007", "GER-0042", "0000D23A521A", "efa1bcd2")),
-    ],
-)
-def test_which_essay_ids_could_be_names(id, name):
-    assert could_be_a_name(id) == name
+def test_essays_with_no_ids_are_numbered_and_their_later_half_points_widen_the_provisional_scale(gazelab, tmp_path):
+    (tmp_path / "first.csv").write_text("text\nOne two\nThree\n")
+    (tmp_path / "later.csv").write_text("text;score\nFour;0\nThree;2,5\nOne two;4\n")
+    gazelab("new", "study", "--essays", "first.csv", "--numbered")
+    result = gazelab("study", "add", "study", "--essays", "later.csv", "--numbered")
+    study = open_study(tmp_path / "study")
+    assert [(e.id, e.text, e.score) for e in study.essays] == [
+        ("1", "One two", 4),
+        ("2", "Three", 2.5),
+        ("3", "Four", 0),
+    ]
+    assert study.prompts["1"].scale == Scale(0, 6, 0.5)
+    assert "now runs from 0 to 6 in steps of 0.5" in result.stderr
+
+
+def test_a_scale_that_the_user_set_is_not_widened(gazelab, tmp_path):
+    (tmp_path / "first.csv").write_text("id,text\n1,One\n")
+    (tmp_path / "later.csv").write_text("id,text,score\n1,One,25\n")
+    gazelab("new", "study", "--essays", "first.csv")
+    assert "1 to 6 in steps of 0.5" in gazelab("study", "prompt", "study", "1", "--step", "0,5").stdout
+    assert "cannot score 25" in gazelab("study", "add", "study", "--essays", "later.csv", status=2).stderr
+
+
+def test_a_new_study_indents_paragraphs_and_one_stored_with_no_indent_does_not(gazelab, sample, tmp_path):
+    gazelab("new", "study", "--essays", sample / "essays.tsv")
+    assert [open_study(own).settings.display.paragraph_indent for own in (tmp_path / "study", sample)] == [1.5, 0]

@@ -286,3 +286,29 @@ def test_choosing_as_in_the_paper_follows_the_limits_and_warns_of_what_it_cannot
     settle(qtbot, window)
     assert (chosen(folder), open_study(folder).practice) == ("de", None)
     assert window.warnings.text() == "Prompt 1: A score of 1 cannot be covered by essays under 4 words."
+
+
+def test_a_refused_import_is_explained_in_its_dialog_and_can_be_tried_again(qtbot, window, folder, tmp_path):
+    essays = page(window, "Essays")
+    (tmp_path / "own.csv").write_text("id,prompt,text,score,final\nx,Sea,One,2.5,2\ny,Sea,Two,3.33333,3\n")
+    drop(window, tmp_path / "own.csv")
+    settle(qtbot, window)
+    dialog = shown(window, EssayImportDialog)
+    click(dialog, "Import")
+    settle(qtbot, window)
+    assert "one is 3.33333" in dialog.verdict.text() and not window.errors.waiting
+    dialog.columns["score"].setCurrentText("final")
+    click(dialog, "Import")
+    settle(qtbot, window)
+    assert (chosen(folder), essays.prompt.currentData()) == ("abcxy", "Sea")
+
+
+def test_cancelling_the_dialog_during_an_import_imports_nothing(qtbot, window, folder, tmp_path):
+    (tmp_path / "own.csv").write_text("id,text\nx,One\n")
+    drop(window, tmp_path / "own.csv")
+    settle(qtbot, window)
+    dialog = shown(window, EssayImportDialog)
+    click(dialog, "Import")
+    click(dialog, "Cancel")
+    settle(qtbot, window)
+    assert chosen(folder) == "abc"

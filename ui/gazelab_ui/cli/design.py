@@ -21,8 +21,17 @@ Select = Annotated[int | None, typer.Option(min=1, help="Essays a prompt, chosen
 ScoreColumn = Annotated[str | None, typer.Option(help="The column of gold scores, if it has an unusual name.")]
 Sheet = Annotated[str, typer.Option(help="The workbook's sheet. Otherwise the first that has the columns.")]
 PromptName = Annotated[str, typer.Option(help="What to call the prompt, if the essays are all of one.")]
+Numbered = Annotated[bool, typer.Option("--numbered", help="Number the essays, if they have no ids of their own.")]
 Ids = Annotated[str | None, typer.Option(help="Essay ids, such as 101,102.")]
 TextFile = Annotated[Path | None, typer.Option(help="A text file.")]
+
+
+def _number(text: str) -> float:
+    """With a decimal point or a decimal comma."""
+    return float(text.replace(",", "."))
+
+
+Number = Annotated[float | None, typer.Option(parser=_number, metavar="<float>")]
 
 
 def print_choice(study: "Study") -> None:
@@ -71,6 +80,7 @@ def add(
     score_column: ScoreColumn = None,
     sheet: Sheet = "",
     prompt_name: PromptName = "",
+    numbered: Numbered = False,
 ) -> None:
     """Import more essays."""
     from gazelab.formats.essays import ColumnMapping
@@ -86,6 +96,7 @@ def add(
         mapping=mapping,
         sheet=sheet,
         prompt_name=prompt_name,
+        numbered=numbered,
     )
     print_choice(edit_study(study, edit))
 
@@ -124,9 +135,9 @@ def prompt(
     question: TextFile = None,
     rubric: TextFile = None,
     article: TextFile = None,
-    minimum: float | None = None,
-    maximum: float | None = None,
-    step: float | None = None,
+    minimum: Number = None,
+    maximum: Number = None,
+    step: Number = None,
 ) -> None:
     """Set a prompt's question, rubric, source article or scale."""
     from gazelab.formats.text import read_text
@@ -189,7 +200,7 @@ def gold(
 
 def _score(essay_id: str, text: str) -> float | None:
     try:
-        return float(text.replace(",", ".")) if text.strip() else None
+        return _number(text) if text.strip() else None
     except ValueError:
         raise GazelabError(f"The score of essay {essay_id} must be a number, but reads '{text}'.") from None
 

@@ -8,7 +8,7 @@ import typer
 
 from gazelab.domain.errors import GazelabError, counted
 from gazelab_ui.cli import design
-from gazelab_ui.cli.design import Essays, PromptName, ScoreColumn, Select, Sheet, print_choice
+from gazelab_ui.cli.design import Essays, Numbered, PromptName, ScoreColumn, Select, Sheet, print_choice
 from gazelab_ui.cli.terminal import IdColumn, PromptColumn, Prompts, Scales, TextColumn, listed, progress_bar
 
 commands = typer.Typer()
@@ -33,6 +33,7 @@ def new(
     score_column: ScoreColumn = None,
     sheet: Sheet = "",
     prompt_name: PromptName = "",
+    numbered: Numbered = False,
 ) -> None:
     """Make a study from an essay file."""
     from gazelab.formats.essays import ColumnMapping
@@ -48,6 +49,7 @@ def new(
         texts={"question": questions, "rubric": rubrics, "article": articles},
         sheet=sheet,
         prompt_name=prompt_name,
+        numbered=numbered,
     )
     print(f"Made {study} with {counted(len(made.essays), 'essay')} to read.")
     print_choice(made)

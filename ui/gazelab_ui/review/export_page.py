@@ -32,7 +32,8 @@ _REPORTS = (
 )
 _PRIVACY = (
     "A dataset or BIDS export holds no paths or serial numbers, and of a reader's profile only the first language. An "
-    "id that could be a name becomes a code. Justifications and exclusion reasons go as written: read them first."
+    "id that could be a name becomes a code. Essays, their ids, prompts' names, justifications and exclusion reasons "
+    "go as written: read them first."
 )
 
 

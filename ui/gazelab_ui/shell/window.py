@@ -40,6 +40,7 @@ class MainWindow(QMainWindow):
         self._arrange()
         workspace.changed.connect(self._show_study)
         workspace.leaving.connect(self._finish_typing)
+        workspace.leaving.connect(self.statusBar().clearMessage)
         workspace.noticed.connect(self._show_notice)
         workspace.job_started.connect(self._show_job)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)

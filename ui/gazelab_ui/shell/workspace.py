@@ -70,25 +70,35 @@ class Workspace(QObject):
             return True
         return False
 
-    def edit_study_slowly(self, title: str, edit: Edit) -> None:
-        """As `edit_study`, for a change that takes time to work out."""
+    def edit_study_slowly(
+        self, title: str, edit: Edit, refused: Callable[[str], object] | None = None, then: Action | None = None
+    ) -> Job | None:
+        """As `edit_study`, for a change that takes time to work out.
+
+        `refused` takes the reason in place of the usual dialog, and `then` is called once the change is saved.
+        """
         before = self.study
         if before is None:
-            return
+            return None
 
-        def work(progress: Progress) -> Study:
-            after = edit(before)
+        def work(progress: Progress) -> Study | str:
+            try:
+                after = edit(before)
+            except GazelabError as error:
+                return describe(error)
             progress(Step(title, 1, 1))  # the last chance to cancel
             return after
 
-        def keep(after: Study) -> None:
+        def keep(after: Study | str) -> None:
             self.follow_disk()
-            if self.study == before:
-                self.edit_study(title, lambda study: after)
-            else:
+            if isinstance(after, str):
+                (refused or self.failed.emit)(after)
+            elif self.study != before:
                 self.warned.emit(f"{title}: not done, because the study changed meanwhile. Try again.")
+            elif self.edit_study(title, lambda study: after) and then:
+                then()
 
-        self.run(title, work, keep)
+        return self.run(title, work, keep)
 
     def _revise(self, old: Study, new: Study) -> None:
         current = self.study

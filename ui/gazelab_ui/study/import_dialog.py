@@ -10,8 +10,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from gazelab.analysis.selection import ESSAYS_PER_PROMPT, MAX_WORDS
-from gazelab.domain.errors import GazelabError, describe, listing
-from gazelab.domain.essay import Essay, could_be_a_name
+from gazelab.domain.errors import GazelabError, counted, describe, listing
+from gazelab.domain.essay import Essay
+from gazelab.domain.names import names_warning
 from gazelab.domain.progress import Progress
 from gazelab.domain.study import Study
 from gazelab.formats.essay_folder import read_essay_folder
@@ -29,6 +30,7 @@ from gazelab.workflows.study import add_essays
 from gazelab_ui.shell import controls, file_dialogs
 from gazelab_ui.shell.controls import Banner, card, column, dialog_buttons, form, heading, label, lay_out, named, row
 from gazelab_ui.shell.frame_view import FrameView
+from gazelab_ui.shell.jobs import Job
 from gazelab_ui.shell.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -66,6 +68,7 @@ class EssayImportDialog(QDialog):
         super().__init__(parent)
         self._workspace, self._source, self._found = workspace, source, found
         self._essays: list[Essay] = []
+        self._job: Job | None = None
         self.setWindowTitle(f"Import essays from {source.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.columns = {role: QComboBox(minimumContentsLength=18) for role in _ROLES}
@@ -151,7 +154,7 @@ class EssayImportDialog(QDialog):
             problem = f"That would make {len(sizes):,} prompts. Check the column that is chosen for the prompt."
         self.prompts.clear()
         for id, size in () if problem else sizes.items():
-            item = QListWidgetItem(f"Prompt {id[:40]}  ({size:,} essays)")
+            item = QListWidgetItem(f"Prompt {id[:40]}  ({counted(size, 'essay')})")
             item.setData(Qt.ItemDataRole.UserRole, id)
             item.setCheckState(Qt.CheckState.Checked)
             self.prompts.addItem(item)
@@ -167,13 +170,13 @@ class EssayImportDialog(QDialog):
     def _count_essays(self) -> None:
         essays = self._ticked()
         scored = sum(essay.score is not None for essay in essays)
-        self.go.setEnabled(bool(essays))
-        counts = f"{len(essays):,} essays will be imported, {scored:,} of them with a gold score."
+        self.go.setEnabled(bool(essays) and not self._job)
+        counts = f"{counted(len(essays), 'essay')} will be imported, {scored:,} of them with a gold score."
         prompts = self._workspace.study.prompts if self._workspace.study else {}
         if joined := [id for id in dict.fromkeys(essay.prompt_id for essay in essays) if id in prompts]:
             counts += f" They join the study's prompt {listing(joined)}."
-        if names := [essay.id for essay in essays if could_be_a_name(essay.id)]:
-            self.verdict.say(f"{counts} Their ids go into exports, and could be names: {listing(names, 3)}.", "warning")
+        if warning := names_warning(essays):
+            self.verdict.say(f"{counts} {warning}", "warning")
         elif isinstance(self._found, Table) and not scored and len(self._found.cells.columns) > 2:
             self.verdict.say(f"{counts} If a column holds gold scores, choose it under Columns.", "warning")
         else:
@@ -182,9 +185,29 @@ class EssayImportDialog(QDialog):
     def _import(self) -> None:
         select = self.count.value() if self.select.isChecked() else None
         edit = partial(_with_essays, self._ticked(), self._source, select)
-        self._workspace.edit_study_slowly("Import essays", edit)
+        # The dialog stays until the essays are in, so that a refusal loses none of the choices made in it.
+        if job := self._workspace.edit_study_slowly("Import essays", edit, self._refuse, self._finish):
+            self.go.setEnabled(False)
+            self._job = job
+            job.ended.connect(self._offer_import)
+
+    def _refuse(self, reason: str) -> None:
+        self.verdict.say(reason, "bad")
+
+    def _finish(self) -> None:
+        self._job = None
         self._workspace.go("Study", "Essays")
         self.accept()
+
+    def _offer_import(self) -> None:
+        self._job = None
+        self.go.setEnabled(bool(self._ticked()))
+
+    def reject(self) -> None:
+        if self._job:
+            self._job.succeeded.disconnect()
+            self._job.cancel()
+        super().reject()
 
 
 def _with_essays(essays: list[Essay], source: Path, select: int | None, study: Study) -> Study:

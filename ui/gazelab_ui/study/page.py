@@ -1,5 +1,7 @@
 """What the tabs of the Study screen have in common."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
@@ -51,12 +53,15 @@ class StudyPage(QStackedWidget):
 class PromptChooser(QComboBox):
     def __init__(self) -> None:
         super().__init__(minimumContentsLength=18)
+        self._folder: Path | None = None
         self.setAccessibleName("Prompt")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
     def show_prompts(self, study: Study) -> None:
-        """Keeps the choice, and emits nothing."""
-        chosen = self.currentData()
+        """Keeps the choice, unless the same study has gained a prompt. It emits nothing."""
+        offered = {self.itemData(index) for index in range(self.count())}
+        gained = [id for id in study.prompts if id not in offered and study.folder == self._folder]
+        chosen, self._folder = gained[0] if gained else self.currentData(), study.folder
         with QSignalBlocker(self):
             self.clear()
             for id in study.prompts:
