@@ -49,23 +49,26 @@ def _next_to_blinks(gaze: Gaze, rule: str) -> NDArray[np.bool_]:
 
 
 def _pixels_per_degree(gaze: Gaze) -> NDArray[np.float64]:
-    """For each trial: the tracker's own scale as its saccades show it, or else a guess from the size of the text."""
-    saccades, areas = gaze.saccades[gaze.saccades["amplitude_deg"] >= 1], gaze.areas
+    """For each trial: the tracker's own scale as its saccades show it, or else a guess from the size of its text.
+
+    No trial borrows from another, or its measures would depend on which others were read with it.
+    """
+    saccades, areas, fixations = gaze.saccades[gaze.saccades["amplitude_deg"] >= 1], gaze.areas, gaze.fixations
     length_px = np.hypot(saccades["end_x_px"] - saccades["start_x_px"], saccades["end_y_px"] - saccades["start_y_px"])
     scale = (length_px / saccades["amplitude_deg"]).groupby(saccades["trial"]).median().reindex(gaze.trials.index)
-    scale = scale.fillna(scale.median())
-    if scale.isna().all() and gaze.fixations["x_px"].notna().any():
-        letter_px = ((areas["right"] - areas["left"]) / (areas["label"].str.strip().str.len() + 1)).median()
-        if not letter_px > 0:
+    lacking = scale.isna() & scale.index.isin(fixations["trial"][fixations["x_px"].notna()])
+    if lacking.any():
+        letter_px = (areas["right"] - areas["left"]) / (areas["label"].str.strip().str.len() + 1)
+        guess = _LETTERS_PER_DEGREE * letter_px.groupby(areas["trial"]).median().reindex(scale.index)
+        scale = scale.fillna(guess.where(guess > 0))
+        if scale.isna().all() or (lacking & scale.isna() & scale.index.isin(areas["trial"])).any():
             raise GazelabError(
                 "Merging needs the pixels per degree, and there are no saccades or word boxes to give it."
             )
-        scale[:] = _LETTERS_PER_DEGREE * letter_px
         log.warning(
-            "No saccade amplitudes give the screen's scale, so merging takes a degree as %d letters (%.0f pixels). "
-            "Set the pixels per degree if you know them.",
+            "In trials that have no saccade amplitudes to give the screen's scale, merging takes a degree as %d "
+            "letters. Set the pixels per degree if you know them.",
             _LETTERS_PER_DEGREE,
-            scale.iat[0],
         )
     return scale.to_numpy(float)
 

@@ -74,7 +74,16 @@ def test_the_screens_scale_comes_from_the_saccades_or_with_a_warning_from_the_te
     assert outcome(gaze_of(*fixations, saccades=saccades), settings) == [260, "merged"]
     assert not caplog.text
     assert outcome(gaze_of(*fixations), settings) == [200, 60]
-    assert "(60 pixels)" in caplog.text
+    assert outcome(gaze_of((10, 200), (40, 60)), settings) == [260, "merged"]  # half of three 20 px letters
+    assert "as 3 letters" in caplog.text
+
+
+def test_a_trial_with_no_saccades_does_not_borrow_the_scale_of_another():
+    saccades = pd.DataFrame({"start_x_px": [0], "end_x_px": 200, "start_y_px": 0, "end_y_px": 0, "amplitude_deg": 2})
+    one = gaze_of((10, 200), (55, 60))
+    twice = (pd.concat([table, table.assign(trial=1)]) for table in (one.fixations, one.areas))
+    both = Gaze(pd.DataFrame({"TRIAL_INDEX": [1, 2]}), *twice, saccades)
+    assert outcome(both, CleaningSettings(merge_fixations=True)) == [260, "merged", 200, 60]
 
 
 @hypothesis_settings(max_examples=25)
