@@ -28,6 +28,9 @@ class Discard(StrEnum):
     BY_HAND = "by hand"
 
 
+BY_SETTINGS = (Discard.MERGED, Discard.SHORT, Discard.LONG, Discard.BLINK)  # no edit can bring these back
+
+
 @dataclass(frozen=True)
 class CleaningSettings(Checked):
     """Everything is off until asked for. The thresholds are Data Viewer's defaults."""

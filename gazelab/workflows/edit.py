@@ -1,13 +1,16 @@
 """Edit a study's trials. Each function takes one step, which is kept beside the recording and can be undone."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from gazelab.analysis.changes import changeable
 from gazelab.analysis.edits import fixation_keys
 from gazelab.analysis.lines import find_lines
+from gazelab.domain.cleaning import BY_SETTINGS, Discard
 from gazelab.domain.edits import HandEdit, LineCorrection, TrialEdits
 from gazelab.domain.errors import GazelabError, file_error, require
 from gazelab.domain.gaze import Gaze
@@ -29,6 +32,15 @@ class Edit:
 class TrialKey:
     reader_id: str
     trial_index: int
+
+
+class _Chosen(NamedTuple):
+    """A fixation that is about to be edited, as it now stands."""
+
+    edit: HandEdit
+    x_px: float
+    y_px: float
+    reason: str  # why it is discarded, if it is
 
 
 def reader_session(study: Study, reader_id: str, trial_index: int | None = None) -> Session:
@@ -65,14 +77,21 @@ def reset_trial(study: Study, trial: TrialKey) -> list[Edit]:
 def move_fixations(
     study: Study, trial: TrialKey, numbers: Sequence[int], dx_px: float, dy_px: float, held: HeldGaze | None = None
 ) -> list[Edit]:
-    """`numbers` count from 1, as CURRENT_FIX_INDEX does. Each fixation moves from where it now is."""
+    """`numbers` count from 1, as CURRENT_FIX_INDEX does. Each fixation moves from where it now is.
+
+    Those discarded by hand or by line correction are brought back if only they are moved, and not among others.
+    """
     require(math.isfinite(dx_px + dy_px), "The distance to move must be a number of pixels.")
     if not (dx_px or dy_px):
         return []
 
-    def moved(edit: HandEdit, x_px: float, y_px: float) -> HandEdit:
-        require(math.isfinite(x_px + y_px), "A fixation that has no position cannot be moved.")
-        return replace(edit, position_px=(round(x_px + dx_px, 2), round(y_px + dy_px, 2)), discarded=False)
+    def moved(chosen: Sequence[_Chosen]) -> Iterator[HandEdit]:
+        back = all(own.reason in (Discard.BY_HAND, Discard.OFF_TEXT) for own in chosen)
+        for edit, x_px, y_px, reason in chosen:
+            require(math.isfinite(x_px + y_px), "A fixation that has no position cannot be moved.")
+            if back or reason != Discard.OFF_TEXT:
+                position = round(x_px + dx_px, 2), round(y_px + dy_px, 2)
+                yield replace(edit, position_px=position, discarded=edit.discarded and not back)
 
     return _by_hand(held or HeldGaze(study), trial, "Move", numbers, moved)
 
@@ -80,12 +99,22 @@ def move_fixations(
 def discard_fixations(
     study: Study, trial: TrialKey, numbers: Sequence[int], held: HeldGaze | None = None
 ) -> list[Edit]:
-    return _by_hand(held or HeldGaze(study), trial, "Discard", numbers, lambda edit, *_: replace(edit, discarded=True))
+    def discarded(chosen: Sequence[_Chosen]) -> list[HandEdit]:
+        return [replace(own.edit, discarded=True) for own in chosen]
+
+    return _by_hand(held or HeldGaze(study), trial, "Discard", numbers, discarded)
 
 
 def keep_fixations(study: Study, trial: TrialKey, numbers: Sequence[int], held: HeldGaze | None = None) -> list[Edit]:
     """Bring back fixations that were discarded by hand or by line correction."""
-    return _by_hand(held or HeldGaze(study), trial, "Keep", numbers, lambda edit, *_: replace(edit, discarded=False))
+
+    def kept(chosen: Sequence[_Chosen]) -> list[HandEdit]:
+        if chosen and all(own.reason in BY_SETTINGS for own in chosen):
+            cause = f"The cleaning settings discard this fixation ({chosen[0].reason})"
+            raise GazelabError(f"{cause}, so it cannot be kept by hand. Change those settings to keep it.")
+        return [replace(own.edit, discarded=False) for own in chosen]
+
+    return _by_hand(held or HeldGaze(study), trial, "Keep", numbers, kept)
 
 
 def correct_study_lines(
@@ -170,18 +199,19 @@ def _by_hand(
     trial: TrialKey,
     verb: str,
     numbers: Sequence[int],
-    edit: Callable[[HandEdit, float, float], HandEdit],
+    edit: Callable[[Sequence[_Chosen]], Iterable[HandEdit]],
 ) -> list[Edit]:
     numbers = sorted(set(numbers))
 
     def changed(session: Session, edits: TrialEdits) -> TrialEdits:
-        fixations = held.of_trial(session, session.trials[0])[0].fixations
-        keys, positions = fixation_keys(fixations).tolist(), fixations[["x_px", "y_px"]].to_numpy().tolist()
-        by_hand = {own.fixation: own for own in edits.by_hand}
+        fixations = changeable(held.of_trial(session, session.trials[0])[0])
+        keys, facts = fixation_keys(fixations).tolist(), fixations[["x_px", "y_px", "discard_reason"]].to_numpy()
+        by_hand, chosen = {own.fixation: own for own in edits.by_hand}, []
         for number in numbers:
             require(1 <= number <= len(keys), f"There is no fixation {number}: the trial has {len(keys)}.")
             key = keys[number - 1]
-            by_hand[key] = edit(by_hand.get(key, HandEdit(key)), *positions[number - 1])
+            chosen.append(_Chosen(by_hand.get(key, HandEdit(key)), *facts[number - 1]))
+        by_hand |= {own.fixation: own for own in edit(chosen)}
         return replace(edits, by_hand=tuple(by_hand.values()))
 
     which = f"fixation {numbers[0]}" if len(numbers) == 1 else f"{len(numbers)} fixations"

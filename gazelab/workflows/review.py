@@ -54,8 +54,11 @@ class TrialReview:
     def step_to_line(self, row: int, lines_down: int) -> float:
         """How far down this fixation must move to lie on the middle of the next line below (1) or above (-1)."""
         fixation, lines = self.gaze.fixations.iloc[row], text_lines(self.gaze.areas)
-        steps = lines.loc[lines["page"] == fixation["page"], "middle"].to_numpy() - fixation["y_px"]
-        ahead = steps[steps * lines_down > 0.5]
+        middle, height = lines.loc[lines["page"] == fixation["page"], ["middle", "height"]].to_numpy(float).T
+        steps = middle - fixation["y_px"]
+        if len(steps) and steps[0] <= height[0] / 2 and steps[-1] >= -height[-1] / 2:  # within the text
+            steps = np.delete(steps, np.abs(steps).argmin())
+        ahead = steps[steps * lines_down > 0]
         return float(ahead[np.abs(ahead).argmin()]) if len(ahead) else 0.0
 
 

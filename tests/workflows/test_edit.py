@@ -4,7 +4,8 @@ import pytest
 from gazelab.domain.errors import Cancelled
 from gazelab.store.session import session_lock
 from gazelab.store.session_writer import SessionWriter
-from gazelab.workflows.edit import correct_study_lines, edit_history
+from gazelab.workflows.edit import TrialKey, correct_study_lines, edit_history
+from gazelab.workflows.review import review_trial
 from tests.studies.looking import contents, reported
 from tests.studies.sessions import begin
 from tests.studies.word_grid import grid_study, in_turn, on_word, record
@@ -111,3 +112,37 @@ def test_the_quality_table_says_why_each_trial_needs_a_look(gazelab, study, tmp_
     assert table["OFF_TEXT"][1] == pytest.approx(sum(DWELL[8:]) / sum(DWELL), abs=1e-3)
     assert "import the EDF" in table["CONCERNS"][2]
     assert table["CONCERNS"][4] == "check overridden: Glasses; no fixations"
+
+
+def test_a_discarded_fixation_comes_back_if_it_is_moved_alone_but_not_among_others(gazelab, study):
+    gazelab("edit", "discard", study.folder, *TRIAL, "--fixations", "2")
+    gazelab("edit", "move", study.folder, *TRIAL, "--fixations", "1-3", "--dy", 60)
+    assert dwell(gazelab, study)[:7] == [0, 0, 0, 206, 408, 210, 416]
+    gazelab("edit", "move", study.folder, *TRIAL, "--fixations", "2", "--dx", 1)
+    assert dwell(gazelab, study)[5] == 412
+
+
+def test_what_line_correction_discarded_stays_discarded_when_the_whole_page_is_moved(gazelab, tmp_path):
+    study = grid_study(tmp_path / "study")
+    record(begin(study), 1, "11", [*in_turn(range(12)), on_word(11, 8700, dy=700)])
+    gazelab("edit", "lines", study.folder)
+    gazelab("edit", "move", study.folder, *TRIAL, "--fixations", "1-13", "--dx", 4)
+    trial = reported(gazelab, study.folder, "--level", "trials").iloc[0]
+    assert (trial["FIXATIONS_MOVED"], trial["FIXATIONS_DISCARDED"]) == (12, 1)
+
+
+def test_keeping_what_the_cleaning_settings_discard_is_refused(gazelab, study):
+    gazelab("study", "settings", study.folder, "cleaning.remove_short_and_long=true", "cleaning.short_ms=200")
+    assert "(short)" in gazelab("edit", "keep", study.folder, *TRIAL, "--fixations", "1", status=2).stderr
+    assert not edit_history(study)
+
+
+@pytest.mark.parametrize(
+    ("word", "dy", "down", "up"),
+    [(4, -10, 70, -50), (4, 10, 50, -70), (4, 0, 60, -60), (0, 10, 50, 0), (0, -45, 45, 0), (8, 45, 0, -45)],
+)
+def test_a_step_goes_to_the_next_line_and_from_outside_the_text_to_the_nearest(tmp_path, word, dy, down, up):
+    study = grid_study(tmp_path / "study")
+    record(begin(study), 1, "11", in_turn([word], dy))
+    review = review_trial(study, TrialKey("R1", 1))
+    assert (review.step_to_line(0, 1), review.step_to_line(0, -1)) == (down, up)

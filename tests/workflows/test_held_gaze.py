@@ -65,7 +65,7 @@ def test_only_what_has_changed_is_read_again(study, held, monkeypatch):
         return recorded_gaze(study, sessions)
 
     monkeypatch.setattr(held_gaze, "recorded_gaze", noting)
-    edit.discard_fixations(study, SECOND, [1])
+    edit.discard_fixations(study, SECOND, [1], held)
     held.read_ahead()
     assert [fixations(held, trial)["discarded"].sum() for trial in (FIRST, SECOND)] == [0, 1]
     assert read == [2]

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QPushButton, QWidget
 
-from gazelab.domain.cleaning import DISCARDED, MERGED, MOVED
+from gazelab.domain.cleaning import BY_SETTINGS, DISCARDED, MERGED, MOVED
 from gazelab.domain.gaze import SOURCE
 from gazelab.domain.sources import REAL, kind_of
 from gazelab.store.session import Attempt, Session
@@ -116,7 +116,8 @@ class TrialPanel(QWidget):
         facts = _facts(review, quality)
         self.fact_names.setText("\n".join(facts))
         self.facts.setText("\n".join(facts.values()))
-        concerns = "; ".join(quality.concerns)
+        given = ["its report had word measures, and no fixations to show"] if review.gaze.areas["given"].any() else []
+        concerns = "; ".join([*quality.concerns, *given])
         self.concerns.say(concerns[:1].upper() + concerns[1:], _TONES.get(quality.status, "warning"))
         self._excluded = bool(review.edits.exclusion)
         self.exclude_button.setText("Include" if self._excluded else "Exclude…")
@@ -124,7 +125,9 @@ class TrialPanel(QWidget):
 
     def show_chosen(self, review: TrialReview, rows: Sequence[int]) -> None:
         chosen = review.gaze.fixations.iloc[list(rows)]
-        self.discard_button.setEnabled(bool(rows))
+        cleaned_away = bool(rows) and chosen["discard_reason"].isin(BY_SETTINGS).all()
+        self.discard_button.setEnabled(bool(rows) and not cleaned_away)
+        self.discard_button.setToolTip("The cleaning settings discard this" if cleaned_away else "")
         self.discard_button.setText("Keep" if rows and chosen["discarded"].all() else "Discard")
         if len(rows) != 1:
             self.fixation.setText(f"{len(rows)} fixations chosen" if rows else "")
