@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -128,6 +128,16 @@ def session_lock(study_folder: Path, reader_id: str) -> Iterator[Path]:
 def read_sessions(study_folder: Path) -> list[Session]:
     journals = sorted((study_folder / SESSIONS_FOLDER).glob(f"*/{JOURNAL_FILE}"))
     return [session for journal in journals if (session := read_session(journal.parent))]
+
+
+def sessions_stamp(study_folder: Path) -> set[tuple[Path, int, int]]:
+    """Differs once a session, a trial, an edit or a profile has been added, changed or taken away."""
+    stamp = set()
+    for path in (study_folder / SESSIONS_FOLDER).glob("*/*"):
+        with suppress(FileNotFoundError):
+            status = path.stat()
+            stamp.add((path, status.st_mtime_ns, status.st_size))
+    return stamp
 
 
 def read_session(folder: Path) -> Session | None:

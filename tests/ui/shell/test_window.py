@@ -4,11 +4,12 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMessageBox, QTabWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QTabWidget
 
 from gazelab.domain.progress import Step
+from gazelab_ui.shell import controls
 from gazelab_ui.shell.controls import button
 from gazelab_ui.shell.job_progress import JobProgress
 from gazelab_ui.shell.messages import faults_shown
@@ -17,6 +18,7 @@ from gazelab_ui.shell.theme import DARK, LIGHT, theme
 from gazelab_ui.study.import_dialog import EssayImportDialog
 from gazelab_ui.study.new_dialog import NewStudyDialog
 from tests.studies.five_essays import five_essay_study
+from tests.studies.two_readers import two_reader_study
 from tests.ui.driving import click, drop, open_window, settle, shortcut, shown, type_into
 
 
@@ -153,3 +155,44 @@ def test_a_job_shows_its_progress_and_warnings_and_can_be_cancelled(qtbot, windo
 
 def test_the_command_refuses_a_folder_that_is_not_a_study(qapp, gazelab):
     assert "not a study" in gazelab("app", ".", status=2).stderr
+
+
+def test_coming_back_to_the_window_shows_what_a_command_did_meanwhile(qtbot, gazelab, window, tmp_path):
+    def come_back():
+        QApplication.sendEvent(window, QEvent(QEvent.Type.ActivationChange))
+        settle(qtbot, window)
+        return dict(zip(page.gold.frame["Reader"], page.gold.frame["Essays"], strict=True))
+
+    folder = two_reader_study(tmp_path / "study").folder
+    window.workspace.open(folder)
+    window.workspace.go("Review", "Readers")
+    page = window.screens["Review"].readers
+    assert come_back() == {"R01": 2, "R02": 2}
+    with qtbot.assertNotEmitted(window.workspace.data_changed):
+        come_back()
+    gazelab("edit", "exclude", folder, "--reader", "R01", "--trial", 1, "--reason", "cough")
+    assert come_back() == {"R01": 1, "R02": 2}
+    gazelab("withdraw", folder, "--reader", "R02", "--yes")
+    assert come_back() == {"R01": 1}
+
+
+def test_quitting_asks_only_about_work_that_the_user_started(qtbot, window, monkeypatch):
+    go, asked = threading.Event(), []
+    monkeypatch.setattr(controls, "confirm", lambda parent, title, text, action: asked.append(text))
+    window.workspace.read("Reading", lambda progress: go.wait())
+    quits_at_once = window.commands.may_quit()
+    window.workspace.run("Exporting", lambda progress: go.wait())
+    window.commands.may_quit()
+    go.set()
+    settle(qtbot, window)
+    assert quits_at_once and asked == ["This stops: Exporting."]
+
+
+def test_a_dismissed_warning_from_the_windows_own_work_stays_away_until_the_study_changes(window):
+    for _ in range(2):
+        window.warnings.dismiss()
+        logging.getLogger("gazelab.cleaning").warning("No saccades.")
+    assert not window.warnings.messages
+    window.workspace.close()
+    logging.getLogger("gazelab.cleaning").warning("No saccades.")
+    assert window.warnings.messages == ["No saccades."]

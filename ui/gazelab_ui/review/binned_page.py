@@ -55,7 +55,7 @@ class BinnedData(QObject):
         def work(progress: Progress) -> BinnedStudy | str | None:
             return _binned_or_problem(study, include_reread)
 
-        job = self._workspace.run("Reading the sessions", work, settle)
+        job = self._workspace.read("Reading the sessions", work, settle)
         job.ended.connect(lambda: settle("Reading the sessions did not finish."))
 
 

@@ -52,12 +52,13 @@ class HeatmapPage(BinnedPage):
         split.addWidget(self.view)
         split.addWidget(self.side)
         split.setCollapsible(0, False)
-        split.setSizes([2100, 1000])
+        split.setSizes([1850, 1000])
         lay_out(self.content, self.choices, self.warning, split, grow=split)
         self.choices.changed.connect(self._draw)
         self.whole_study.toggled.connect(self._list_words)
         self.side.currentChanged.connect(self._list_words)
         self.longest.row_chosen.connect(self._show_word)
+        self.longest.clicked.connect(lambda: self._show_word(self.longest.current_row or 0))
 
     def show_study(self) -> None:
         self.choices.offer(self.binned)

@@ -100,7 +100,7 @@ class InputFields(QObject):
         self.remove.setEnabled(bool(self.files.selectedItems()))
         if recording and recording != self._asked_for_messages:
             self._asked_for_messages = recording
-            self._workspace.run("Looking for messages", partial(messages_of, recording), self._offer_messages)
+            self._workspace.read("Looking for messages", partial(messages_of, recording), self._offer_messages)
         self.changed.emit()
 
     def _offer_messages(self, messages: list[str]) -> None:

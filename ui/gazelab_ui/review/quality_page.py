@@ -87,7 +87,7 @@ class QualityPage(QWidget):
         self._loads += 1
         if study := self._workspace.study:
             then = partial(self._show, study, self._loads)
-            self._workspace.run("Checking the trials", partial(study_quality, study), then)
+            self._workspace.read("Checking the trials", partial(study_quality, study), then)
 
     def _show(self, study: Study, load: int, trials: Sequence[TrialQuality]) -> None:
         if load != self._loads:  # a newer one is on its way

@@ -55,6 +55,8 @@ class ReadersPage(BinnedPage):
         super().__init__(workspace, data)
         self.readers, self.feature = ReaderPicker(), combo("Feature", [feature.title for feature in FEATURES])
         self.gold, self.agreement, self.pairs = FrameView(), FrameView(), FrameView("This needs two readers or more.")
+        for table in (self.gold, self.agreement, self.pairs):  # so that eight readers fit a small screen
+            table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.plot = DistributionPlot()
         self._plotted_reader = ""
         self._plotted: tuple[object, ...] = ()

@@ -111,8 +111,10 @@ class Replay(QWidget):
                 curve.setData(*((seconds, values) if np.isfinite(values).any() else ([], [])))
             if len(known):  # the wild values around a blink should not flatten the rest
                 trace.span(*np.quantile(known, [0.005, 0.995]).round())
+            else:
+                trace.getAxis("left").setTicks([[]])
         duration_ms = review.duration_ms
-        end_s = max(duration_ms / 1000, 0.001)
+        end_s = duration_ms / 1000 or 1
         for trace in (self.gaze, self.pupil):
             trace.setLimits(xMin=0, xMax=end_s)
         self.gaze.setXRange(0, end_s, padding=0)

@@ -92,7 +92,7 @@ class TrialsPage(QWidget):
             self._held = HeldGaze(study)
         self.panel.offer(sessions, wanted)
         if not self._editing:  # that changes only the trial in view
-            self._workspace.run("Reading the trials", self._held.read_ahead)
+            self._workspace.read("Reading the trials", self._held.read_ahead)
 
     def _load(self) -> None:
         if self._held is None:

@@ -58,7 +58,7 @@ class Commands:
         merge_sessions(self._workspace, self._window)
 
     def may_quit(self) -> bool:
-        running = ", ".join(job.title for job in self._workspace.jobs)
+        running = ", ".join(job.title for job in self._workspace.jobs if job.asked_for)
         return not running or controls.confirm(self._window, "Quit now?", f"This stops: {running}.", "Quit")
 
     def take(self, paths: Sequence[Path]) -> None:

@@ -79,7 +79,7 @@ class Job(QObject):
 
     def __init__(self, title: str, work: Work, own_process: bool = False, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.title = title
+        self.title, self.asked_for = title, True
         spawn = multiprocessing.get_context("spawn")
         self._messages: Any = spawn.Queue() if own_process else SimpleQueue()
         self._stop: Any = spawn.Event() if own_process else threading.Event()

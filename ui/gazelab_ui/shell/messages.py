@@ -77,7 +77,18 @@ class Errors(QObject):
 
 def relay_log(workspace: Workspace) -> LogForwarder:
     """Show what workflows log while the window itself calls them."""
-    forwarder = LogForwarder(lambda message: getattr(workspace, message[0]).emit(message[1]))
+    warned: set[object] = set()
+
+    def relay(message: tuple[str, object]) -> None:
+        """Cleaning, for one, warns of the same thing at each edit of a trial."""
+        signal, text = message
+        if text not in warned:
+            getattr(workspace, signal).emit(text)
+        if signal == "warned":
+            warned.add(text)
+
+    workspace.changed.connect(warned.clear)
+    forwarder = LogForwarder(relay)
     forwarder.attach()
     workspace.destroyed.connect(forwarder.detach)
     return forwarder

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QWidget
 from gazelab.domain.errors import GazelabError, describe
 from gazelab.domain.progress import Progress, Step
 from gazelab.domain.study import Study
+from gazelab.store.session import sessions_stamp
 from gazelab.store.study import open_study, study_stamp
 from gazelab.workflows.study import Edit, revise
 from gazelab_ui.shell.jobs import Job, Work
@@ -38,6 +39,9 @@ class Workspace(QObject):
         self.undo_stack = QUndoStack(self)
         self._stamp: list[tuple[int, int]] = []
         self._tried = self._stamp
+        self._sessions_stamp: object = None
+        self.changed.connect(self._note_sessions)
+        self.data_changed.connect(self._note_sessions)
 
     def open(self, folder: Path) -> None:
         folder = folder.resolve()
@@ -60,6 +64,14 @@ class Workspace(QObject):
             self._tried = stamp  # a file that cannot be read is reported once
             self.undo_stack.clear()
             self.reload()
+
+    def follow_sessions(self) -> None:
+        """Take up the recordings, edits and withdrawals of another program."""
+        if self.study and self._sessions_stamp != sessions_stamp(self.study.folder):
+            self.data_changed.emit()
+
+    def _note_sessions(self) -> None:
+        self._sessions_stamp = self.study and sessions_stamp(self.study.folder)
 
     def edit_study(self, title: str, edit: Edit) -> bool:
         """Save a change to the study as one step of undo. If it is refused, that is shown and the result is False."""
@@ -138,6 +150,7 @@ class Workspace(QObject):
 
     def perform(self, title: str, do: Action, undo: Action) -> bool:
         """Do something that the Edit menu can undo and redo. If it fails, that is shown and nothing is kept."""
+        self.noticed.emit("")  # or a word on the last undo would seem to be about this
         with self.reporting():
             do()
             self.undo_stack.push(_Done(title, do, undo, self))
@@ -158,6 +171,12 @@ class Workspace(QObject):
         job.start()
         self.jobs.append(job)
         self.job_started.emit(job)
+        return job
+
+    def read(self, title: str, work: Work, then: Callable[[Any], object] | None = None) -> Job:
+        """As `run`, for work that a page starts by itself, and that can be dropped with no loss."""
+        job = self.run(title, work, then)
+        job.asked_for = False
         return job
 
     def _retire(self, job: Job) -> None:

@@ -69,7 +69,7 @@ class EssayView(QWidget):
                 self._refresh()
 
         self._busy = True
-        job = self._workspace.run("Drawing the essay", partial(_draw, subject, view))
+        job = self._workspace.read("Drawing the essay", partial(_draw, subject, view))
         job.succeeded.connect(lambda drawn: self._display(drawn) if is_current() else None)
         job.ended.connect(end)
 

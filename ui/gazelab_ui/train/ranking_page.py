@@ -103,7 +103,7 @@ class RankingPage(QStackedWidget):
         self.statement.say("")
         self.summary.setText(_NO_ESSAY)
         self.save.setEnabled(False)
-        self._workspace.run("Reading the ranker", partial(_features, model), partial(self._show_features, model))
+        self._workspace.read("Reading the ranker", partial(_features, model), partial(self._show_features, model))
 
     def show_essay(self, essay: Essay) -> None:
         self._essay = essay

@@ -85,7 +85,7 @@ class ScoringPage(QWidget):
         self._of_study.setEnabled(self._workspace.study is not None)
         self._recorded = ()
         if self._model and (source := self._gaze_source()):
-            self._workspace.run("Reading the gaze", lambda progress: recorded_gaze(source), self._keep_recorded)
+            self._workspace.read("Reading the gaze", lambda progress: recorded_gaze(source), self._keep_recorded)
 
     def _keep_recorded(self, rows: Sequence[GazeEssay]) -> None:
         self._recorded = rows
