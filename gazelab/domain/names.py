@@ -38,11 +38,11 @@ def prompts_like_names(ids: Iterable[str]) -> list[str]:
 
 def names_warning(essays: Sequence[Essay]) -> str:
     """Empty if nothing looks like a name."""
-    found = {
+    found_in = {
         "essay ids": ids_like_names([essay.id for essay in essays]),
         "prompts' names": prompts_like_names(dict.fromkeys(essay.prompt_id for essay in essays)),
     }
-    kinds, names = [kind for kind, own in found.items() if own], [listing(own, 3) for own in found.values() if own]
-    return f"The {' and '.join(kinds)} go into every export, and these could be names: {'; '.join(names)}." * bool(
-        kinds
-    )
+    found = {kind: listing(names, 3) for kind, names in found_in.items() if names}
+    if not found:
+        return ""
+    return f"The {' and '.join(found)} go into every export, and these could be names: {'; '.join(found.values())}."

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -169,6 +169,7 @@ def _find_table(
         )
     candidates = [candidate for candidate in candidates if sheet in ("", candidate[1].sheet)]
     best, reading, index = max(candidates, key=lambda candidate: candidate[0])
+    index = _foot_of_header(reading.head, index) if reading.sheet else index
     names = _name_columns(path, reading.head[index], columns)
     alike = {other.sheet for (required, _), other, _ in candidates if required == best[0]} - {reading.sheet}
     if alike and warn:
@@ -179,6 +180,15 @@ def _find_table(
     header = _Header(reading.head[index][1], names, shortest, tuple(sorted(sheets, key=reading.sheet.__ne__)))
     body = chain(reading.head[index + 1 :], reading.rest)
     return header, ((line, cells) for line, cells in body if cells != header.cells and any(map(str.strip, cells)))
+
+
+def _foot_of_header(rows: list[Row], index: int) -> int:
+    """A tall header's cells are merged down into its last row, which also names each column under a wide one."""
+    for (_, upper), (_, lower) in pairwise(rows[index:]):
+        if sum(bool(cell.strip()) and cell == name for cell, name in zip(lower, upper, strict=False)) < 2:
+            break
+        index += 1
+    return index
 
 
 def _candidates(path: Path, columns: Sequence[Column]) -> Iterator[tuple[tuple[int, int], _Reading, int]]:

@@ -119,7 +119,7 @@ def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Map
         log.warning("%s: %s: %s. Put spaces in.", source.name, cause, listing(unspaced))
     if warning := names_warning(new):
         log.warning("%s: %s", source.name, warning)
-    for id in dict.fromkeys(essay.prompt_id for essay in essays if essay.prompt_id in study.prompts.keys() - scales):
+    for id in [id for id in study.prompts if id not in scales]:
         study = _with_room_for(study, id, [essay for essay in essays if essay.prompt_id == id], source)
     study = replace(study, pool=(*study.pool, *new))
     for id in dict.fromkeys(essay.prompt_id for essay in essays if essay.id in scored or essay.id not in known):

@@ -155,3 +155,15 @@ def test_asap_in_its_own_encoding_is_not_warned_of(read, caplog, reference):
     essays = (reference / "asap/essays.tsv").read_text(encoding="utf-8")
     read(essays.replace("essay_id\tessay_set", "a\tb", 1).encode("cp1252", "ignore"))
     assert not caplog.text
+
+
+@pytest.mark.parametrize("columns", [COLUMNS, ()])
+def test_a_tall_header_is_read_from_its_lowest_row(tmp_path, columns):
+    book = openpyxl.Workbook()
+    for row in (["a", "b", "Marks"], [None, None, "Ideas", "Style"], ["x", "y", 1, 2]):
+        book.active.append(row)
+    for cells in ("A1:A2", "B1:B2", "C1:D1"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "t.xlsx")
+    cells = read_table(tmp_path / "t.xlsx", columns).cells
+    assert cells.to_dict("records") == [{"a": "x", "b": "y", "Ideas": "1", "Style": "2"}]
