@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from gazelab.analysis.hits import OUTSIDE, area_rows
-from gazelab.domain.gaze import EDGES, Gaze
+from gazelab.domain.gaze import EDGES, Gaze, trial_rows
 
 _GRID_COLUMNS = 240
 _thread_pools = cache(ThreadpoolController)
@@ -60,7 +60,7 @@ class Dwell:
 def _of_trials(
     table: pd.DataFrame, trials: Sequence[int], columns: list[str]
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """Some trials' rows, and how many each has. `Gaze.only` copies a whole study, which is too slow for browsing."""
-    starts, ends = np.searchsorted(table["trial"].to_numpy(), np.array([trials, np.add(trials, 1)]))
-    rows = np.concatenate(list(map(np.arange, starts, ends)))
-    return np.column_stack([table[name].to_numpy()[rows] for name in columns]).astype(float), ends - starts
+    """Some trials' rows, and how many each has. `Gaze.only` would cut every table and column."""
+    trial, rows = trial_rows(table, trials)
+    counts = np.bincount(trial, minlength=len(trials))
+    return np.column_stack([table[name].to_numpy()[rows] for name in columns]).astype(float), counts

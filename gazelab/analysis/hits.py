@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gazelab.domain.gaze import EDGES, Gaze
+from gazelab.domain.spans import spans
 
 OUTSIDE = -1
 
@@ -63,7 +64,7 @@ def _candidates(points: pd.DataFrame, areas: pd.DataFrame, placed: Rows, boxed: 
 
     tops, bottoms = place(areas, boxed, top), place(areas, boxed, bottom)
     cuts = np.unique(np.concatenate([tops, bottoms]))
-    owner, band = _spans(np.searchsorted(cuts, tops), np.searchsorted(cuts, bottoms))
+    owner, band = spans(np.searchsorted(cuts, tops), np.searchsorted(cuts, bottoms))
     own_band = np.searchsorted(cuts, place(points, placed, points["y_px"].to_numpy()[placed]), "right") - 1
     left, right = areas["left"].to_numpy()[boxed], areas["right"].to_numpy()[boxed]
     sides = np.unique(np.concatenate([left, right]))
@@ -75,15 +76,8 @@ def _candidates(points: pd.DataFrame, areas: pd.DataFrame, placed: Rows, boxed: 
     order = np.argsort(starts, kind="stable")
     reach = np.maximum.accumulate(along(band, right[owner])[order])
     first, stop = np.searchsorted(reach, spot, "right"), np.searchsorted(starts[order], spot, "right")
-    point, entry = _spans(first, np.maximum(first, stop))
+    point, entry = spans(first, np.maximum(first, stop))
     return placed[point], boxed[owner[order][entry]]
-
-
-def _spans(starts: Rows, stops: Rows) -> tuple[Rows, Rows]:
-    """Every whole number in every range [start, stop), each with the position of its range."""
-    lengths = stops - starts
-    owner = np.repeat(np.arange(len(starts)), lengths)
-    return owner, np.arange(len(owner)) + (stops - np.cumsum(lengths))[owner]
 
 
 def _within_outline(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gazelab.analysis.bins import feature_values
 from gazelab.domain.features import DWELL_TIME, FEATURES, RUN_COUNT
@@ -30,8 +30,13 @@ class Readings:
 
     def means(self, raw: bool = False) -> NDArray[np.float64]:
         """(words, features), over the readers who have data for each word."""
-        values = self.raw if raw else self.bins
-        return _ratio(np.nansum(values, axis=0), np.isfinite(values).sum(axis=0))
+        return mean_of_known(self.raw if raw else self.bins)
+
+
+def mean_of_known(values: ArrayLike) -> NDArray[np.float64]:
+    """Down the first axis. NaN where none is known."""
+    known = np.isfinite(values)
+    return _ratio(np.where(known, values, 0).sum(axis=0), known.sum(axis=0))
 
 
 def _ratio(totals: NDArray[np.float64], counts: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -8,6 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+
+from gazelab.domain.spans import spans
 
 SESSION, TRIAL, READER = "RECORDING_SESSION_LABEL", "TRIAL_INDEX", "READER"
 # Trial columns that only some sources have.
@@ -89,16 +92,20 @@ class Gaze:
 
     def only(self, rows: Sequence[int]) -> "Gaze":
         """Just these rows of `trials`, in this order, with their events and areas."""
-        chosen, part = np.asarray(rows, int), copy(self)
-        object.__setattr__(part, "trials", _rows_of(self.trials, chosen))
+        part = copy(self)
+        object.__setattr__(part, "trials", _rows_of(self.trials, np.asarray(rows, int)))
         for name in _COLUMNS:
-            table = getattr(self, name)
-            starts, stops = np.searchsorted(table["trial"].to_numpy(), [chosen, chosen + 1])
-            trial = np.repeat(np.arange(len(chosen)), stops - starts)
-            table = _rows_of(table, np.arange(len(trial)) + (stops - np.cumsum(stops - starts))[trial])
+            trial, own = trial_rows(getattr(self, name), rows)
+            table = _rows_of(getattr(self, name), own)
             table["trial"] = trial
             object.__setattr__(part, name, table)
         return part
+
+
+def trial_rows(table: pd.DataFrame, trials: Sequence[int]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """These trials' rows in a table of a Gaze, each after its trial's place among them."""
+    chosen = np.asarray(trials, int)
+    return spans(*np.searchsorted(table["trial"].to_numpy(), [chosen, chosen + 1]))
 
 
 def _rows_of(table: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +18,7 @@ from gazelab.domain.settings import DisplaySettings, TrackerSettings
 from gazelab.store.attempt import AttemptFiles, size_of
 from gazelab.store.journal import entries_in, journal_bytes
 from gazelab.store.profile import corrected
+from gazelab.store.stamps import Stamp, file_stamp
 
 SESSIONS_FOLDER, JOURNAL_FILE, LOCKS_FOLDER = "sessions", "journal.jsonl", ".locks"
 NO_PAGE = 0  # in `Attempt.onsets`: the text was hidden, for a pause or a new calibration
@@ -130,14 +131,9 @@ def read_sessions(study_folder: Path) -> list[Session]:
     return [session for journal in journals if (session := read_session(journal.parent))]
 
 
-def sessions_stamp(study_folder: Path) -> set[tuple[Path, int, int]]:
+def sessions_stamp(study_folder: Path) -> dict[Path, Stamp]:
     """Differs once a session, a trial, an edit or a profile has been added, changed or taken away."""
-    stamp = set()
-    for path in (study_folder / SESSIONS_FOLDER).glob("*/*"):
-        with suppress(FileNotFoundError):
-            status = path.stat()
-            stamp.add((path, status.st_mtime_ns, status.st_size))
-    return stamp
+    return {path: file_stamp(path) for path in (study_folder / SESSIONS_FOLDER).glob("*/*")}
 
 
 def read_session(folder: Path) -> Session | None:

@@ -15,6 +15,7 @@ from gazelab.formats.atomic import atomic_file
 from gazelab.formats.essays import ColumnMapping, essays_of
 from gazelab.formats.table_writer import write_table
 from gazelab.formats.tables import Column, read_table
+from gazelab.store.stamps import Stamp, file_stamp
 from gazelab.store.study_file import STUDY_FILE, read_study_file, write_study_file
 
 log = logging.getLogger(__name__)
@@ -76,9 +77,9 @@ def _write_changes(study: Study, before: Study | None) -> None:
         write_study_file(study)
 
 
-def study_stamp(folder: Path) -> list[tuple[int, int]]:
+def study_stamp(folder: Path) -> list[Stamp]:
     """Differs once any file that `open_study` reads has been written."""
-    return [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, _files(folder))]
+    return list(map(file_stamp, _files(folder)))
 
 
 def _files(folder: Path) -> list[Path]:

@@ -14,6 +14,7 @@ from gazelab.store.edits import EditLog
 from gazelab.store.gaze import edited_gaze, recorded_gaze
 from gazelab.store.imports import recording_files
 from gazelab.store.session import Attempt, Session, read_sessions, session_folder
+from gazelab.store.stamps import Stamp, file_stamp
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class _Origin:
     attempt: Attempt
     edits: TrialEdits
     event_log: Path  # another, once a gap is filled
-    stamp: tuple[int, int] | None  # its size and time
+    stamp: Stamp
 
 
 class HeldGaze:
@@ -51,7 +52,7 @@ class HeldGaze:
         edits = EditLog(session_folder(self.study.folder, session.reader_id)).edits()
         logs = [recording_files(attempt).event_log for attempt in attempts]
         return [
-            _Origin(attempt, edits.get(attempt.number, TrialEdits()), log, _stamp(log))
+            _Origin(attempt, edits.get(attempt.number, TrialEdits()), log, file_stamp(log))
             for attempt, log in zip(attempts, logs, strict=True)
         ]
 
@@ -65,10 +66,3 @@ class HeldGaze:
         read = [(origin, gaze, row) for row, origin in enumerate(origins)]
         self._held.update({held[0].attempt.files.folder: held for held in read})
         return read
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    with suppress(FileNotFoundError):
-        status = path.stat()
-        return status.st_size, status.st_mtime_ns
-    return None

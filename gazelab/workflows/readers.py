@@ -6,10 +6,11 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from gazelab.analysis.agreement import krippendorff_alpha, paired_qwk, qwk_of_each_pair
 from gazelab.analysis.bins import duration_edges
+from gazelab.analysis.readings import mean_of_known
 from gazelab.domain.exports import ReaderTable
 from gazelab.domain.features import FEATURES, Feature
 from gazelab.domain.sources import pooled_source
@@ -19,13 +20,6 @@ from gazelab.workflows.reader_codes import export_codes
 SCORES, BY_PROMPT = "Scores", "Scores by prompt"
 MEASURES = (SCORES, BY_PROMPT, *(feature.title for feature in FEATURES))
 _CLOSE_POINTS, _SAME_SCORE = 1.0, 1e-9
-
-
-def _mean(figures: ArrayLike) -> NDArray[np.float64]:
-    """Down the first axis, of those that are defined."""
-    defined = np.isfinite(figures)
-    counts = defined.sum(axis=0)
-    return np.where(counts, np.where(defined, figures, 0).sum(axis=0) / np.maximum(counts, 1), np.nan)
 
 
 class ReaderComparison:
@@ -61,7 +55,7 @@ class ReaderComparison:
                 "qwk": [paired_qwk(own, gold) for own in self._scores],
                 "correct": (error < _SAME_SCORE).sum(axis=1),
                 "close": (error < _CLOSE_POINTS + _SAME_SCORE).sum(axis=1),
-                "qwk_within_prompts": _mean(by_prompt),
+                "qwk_within_prompts": mean_of_known(by_prompt),
             }
         )
 
@@ -78,7 +72,10 @@ class ReaderComparison:
     @cached_property
     def _each_pair(self) -> dict[str, tuple[NDArray[np.float64], NDArray[np.int64]]]:
         found = {measure: np.array(list(map(qwk_of_each_pair, self._parts(measure)))) for measure in MEASURES}
-        return {measure: (_mean(own[:, 0]), own[:, 1].sum(axis=0).astype(np.int64)) for measure, own in found.items()}
+        return {
+            measure: (mean_of_known(own[:, 0]), own[:, 1].sum(axis=0).astype(np.int64))
+            for measure, own in found.items()
+        }
 
     def pairs(self) -> pd.DataFrame:
         """QWK between each two readers, over the essays or words for which both have a value."""
@@ -101,8 +98,10 @@ class ReaderComparison:
         return pd.DataFrame(
             {
                 "measure": MEASURES,
-                "alpha": [float(_mean(list(map(krippendorff_alpha, self._parts(measure))))) for measure in MEASURES],
-                "mean_qwk": _mean(np.transpose([qwk[pairs] for qwk, _ in self._each_pair.values()])),
+                "alpha": [
+                    float(mean_of_known(list(map(krippendorff_alpha, self._parts(measure))))) for measure in MEASURES
+                ],
+                "mean_qwk": mean_of_known(np.transpose([qwk[pairs] for qwk, _ in self._each_pair.values()])),
                 "items": [(np.isfinite(np.hstack(self._parts(measure))).sum(axis=0) > 1).sum() for measure in MEASURES],
             }
         )

@@ -58,8 +58,7 @@ class ReadersPage(BinnedPage):
         for table in (self.gold, self.agreement, self.pairs):  # so that eight readers fit a small screen
             table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.plot = DistributionPlot()
-        self._plotted_reader = ""
-        self._plotted: tuple[object, ...] = ()
+        self._plotted: tuple[str, object, object] = ("", None, None)  # the reader, the feature and their study
         self._source, self._pairs_title, self._plot_title = hint(), heading(), heading()
         self.save = QPushButton("Save a table")
         self.save.setMenu(QMenu(self.save))
@@ -97,8 +96,8 @@ class ReadersPage(BinnedPage):
         _show(self.gold, pd.concat([comparison.against_gold(), comparison.profiles()], axis=1))
         _show(self.agreement, comparison.agreement())
         self.agreement.choose_row(measure)
-        kept = self._plotted_reader in comparison.readers
-        self.gold.choose_row(comparison.readers.index(self._plotted_reader) if kept else 0)
+        reader = self._plotted[0]
+        self.gold.choose_row(comparison.readers.index(reader) if reader in comparison.readers else 0)
 
     def _show_pairs(self, row: int) -> None:
         self._pairs_title.setText(f"QWK of each pair: {MEASURES[row].lower()}")
@@ -106,9 +105,9 @@ class ReadersPage(BinnedPage):
 
     def _draw(self) -> None:
         reader, feature = self._comparison.readers[self.gold.current_row or 0], FEATURES[self.feature.currentIndex()]
-        if self._plotted == (self.binned, reader, feature):
+        if self._plotted == (reader, feature, self.binned):
             return
-        self._plotted_reader, self._plotted = reader, (self.binned, reader, feature)
+        self._plotted = reader, feature, self.binned
         self._plot_title.setText(f"Distribution of {reader}")
         with painted_once(self.content):
             self.plot.show_values(self._comparison.raw_values(reader, feature), feature)
