@@ -138,6 +138,16 @@ def test_the_import_dialog_lists_each_trial_and_the_import_can_be_reviewed(qtbot
     assert page.scanpath.marks.positions.tolist() == [[150, 130], [250, 190]]
 
 
+def test_a_trial_imported_as_word_measures_says_why_it_shows_no_fixations(qtbot, gazelab, workspace, page):
+    gazelab("report", workspace.study.folder, "-o", "words.tsv")
+    gazelab("import", workspace.study.folder, "words.tsv", "--reader", "copy")
+    assert "word measures" not in page.panel.concerns.text()
+    workspace.follow_sessions()
+    finish(qtbot, workspace)
+    page.show_trial("copy", 1)
+    assert "word measures, and no fixations to show" in page.panel.concerns.text()
+
+
 def test_another_reader_is_shown_on_the_same_essay(qtbot, workspace, page):
     writer = begin(workspace.study, "R2", order=["12", "11"])
     record(writer, 1, "12", in_turn([0]))
