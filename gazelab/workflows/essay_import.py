@@ -121,6 +121,7 @@ def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Map
         log.warning("%s: %s", source.name, warning)
     for id in [id for id in study.prompts if id not in scales]:
         study = _with_room_for(study, id, [essay for essay in essays if essay.prompt_id == id], source)
+    _check_scores(essays, {id: prompt.scale for id, prompt in study.prompts.items()} | dict(scales), source)
     study = replace(study, pool=(*study.pool, *new))
     for id in dict.fromkeys(essay.prompt_id for essay in essays if essay.id in scored or essay.id not in known):
         prompt = study.prompts.get(id) or Prompt(id, scales.get(id) or _scale(study.essays_of(id), id, source))
@@ -130,6 +131,14 @@ def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Map
         gain = f", and {len(scored)} of those gain a gold score" if scored else ""
         log.warning("%s: %d of its essays are in the study already%s.", source.name, len(again), gain)
     return study
+
+
+def _check_scores(essays: Sequence[Essay], scales: Mapping[str, Scale], source: Path) -> None:
+    for id, scale in scales.items():
+        scores = {essay.id: essay.score for essay in essays if essay.prompt_id == id and essay.score is not None}
+        if off := [f"essay {essay_id} scores {score:g}" for essay_id, score in scores.items() if score not in scale]:
+            cause = f"prompt {id} is scored {scale}, but {listing(off)}"
+            raise file_error(source, f"{cause}. Correct the file, or change the prompt's scale first.")
 
 
 def _with_room_for(study: Study, prompt_id: str, essays: Sequence[Essay], source: Path) -> Study:

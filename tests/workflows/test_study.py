@@ -121,6 +121,14 @@ def test_gold_scores_that_come_later_are_filled_in_but_never_overwritten(gazelab
     assert "other gold scores for these essays: b." in result.stderr
 
 
+def test_scores_off_the_studys_scale_are_refused_by_file_and_essay(gazelab, folder, tmp_path):
+    before = open_study(folder)
+    (tmp_path / "late.csv").write_text("id,prompt,score,essay\nx,1,7,One.\ny,1,2,Two.\nz,1,2.5,Three.\n")
+    error = gazelab("study", "add", folder, "--essays", "late.csv", status=2).stderr
+    assert "late.csv: prompt 1 is scored 1 to 3 in steps of 1, but essay x scores 7, essay z scores 2.5." in error
+    assert open_study(folder) == before
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -194,7 +202,8 @@ def test_a_scale_that_the_user_set_is_not_widened(gazelab, tmp_path):
     (tmp_path / "later.csv").write_text("id,text,score\n1,One,25\n")
     gazelab("new", "study", "--essays", "first.csv")
     assert "1 to 6 in steps of 0.5" in gazelab("study", "prompt", "study", "1", "--step", "0,5").stdout
-    assert "cannot score 25" in gazelab("study", "add", "study", "--essays", "later.csv", status=2).stderr
+    error = gazelab("study", "add", "study", "--essays", "later.csv", status=2).stderr
+    assert "later.csv: prompt 1 is scored 1 to 6 in steps of 0.5, but essay 1 scores 25." in error
 
 
 def test_a_new_study_indents_paragraphs_and_one_stored_with_no_indent_does_not(gazelab, sample, tmp_path):
