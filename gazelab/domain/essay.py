@@ -82,6 +82,10 @@ class Essay:
     score: float | None = None
     edited_text: str = ""  # shown to readers in place of `text`, such as with placeholders replaced
 
+    def scores_off(self, scale: Scale | None) -> bool:
+        """Whether it has a score that the scale, if there is one, does not hold."""
+        return scale is not None and self.score is not None and self.score not in scale
+
     @property
     def displayed_text(self) -> str:
         return self.edited_text or self.text

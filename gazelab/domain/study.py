@@ -50,7 +50,7 @@ class Study:
 
     def with_prompt(self, prompt: Prompt) -> "Study":
         for essay in self.essays_of(prompt.id):
-            if essay.score is not None and essay.score not in prompt.scale:
+            if essay.scores_off(prompt.scale):
                 raise GazelabError(
                     f"Prompt {prompt.id} cannot run from {prompt.scale}: essay {essay.id} scores {essay.score:g}."
                 )

@@ -76,7 +76,7 @@ def essays_of(
         if not essay.text and header_key(essay.id) in _SUMMARIES:
             raise table.error(row, f"the row '{essay.id}' is a summary, not an essay. Delete it.")
         scale = (scales or {}).get(essay.prompt_id)
-        if scale and essay.score is not None and essay.score not in scale:
+        if essay.scores_off(scale):
             raise table.error(
                 row,
                 f"essay {essay.id} scores {essay.score:g}, but prompt {essay.prompt_id} runs from {scale}.",

@@ -92,7 +92,7 @@ def _with_target(files: CorpusFiles, scales: Mapping[str, Scale]) -> list[Essay]
         essays = load_essays(files.essays, replace(files.columns, score=None))
         essays = [replace(essay, score=scores.get(essay.id)) for essay in essays]
     for essay in essays:
-        if essay.score is not None and essay.prompt_id in scales and essay.score not in scales[essay.prompt_id]:
+        if essay.scores_off(scales.get(essay.prompt_id)):
             cause = f"essay {essay.id} scores {essay.score:g}, but prompt {essay.prompt_id} runs from "
             raise file_error(files.traits or files.essays, f"{cause}{scales[essay.prompt_id]} in {files.scales}.")
     return essays
@@ -130,11 +130,7 @@ def _load_prompts(
         if path and path.is_dir():
             stored |= open_study(path).prompts
     if not files.columns.score:  # a study's scale is that of its own scores, not of a trait
-        unfit = {
-            e.prompt_id
-            for e in essays
-            if e.prompt_id in stored and e.score is not None and e.score not in stored[e.prompt_id].scale
-        }
+        unfit = {e.prompt_id for e in essays if e.prompt_id in stored and e.scores_off(stored[e.prompt_id].scale)}
         from_study = {id: stored[id].scale for id in ids if id in stored and id not in {*unfit, *scales}}
         for id, scale in from_study.items() if not files.essays.is_dir() else ():
             log.info("Prompt %s: scale taken from %s as %s.", id, files.gaze, scale)

@@ -135,8 +135,7 @@ def add_to_pool(study: Study, essays: Sequence[Essay], source: Path, scales: Map
 
 def _check_scores(essays: Sequence[Essay], scales: Mapping[str, Scale], source: Path) -> None:
     for id, scale in scales.items():
-        scores = {essay.id: essay.score for essay in essays if essay.prompt_id == id and essay.score is not None}
-        if off := [f"essay {essay_id} scores {score:g}" for essay_id, score in scores.items() if score not in scale]:
+        if off := [f"essay {e.id} scores {e.score:g}" for e in essays if e.prompt_id == id and e.scores_off(scale)]:
             cause = f"prompt {id} is scored {scale}, but {listing(off)}"
             raise file_error(source, f"{cause}. Correct the file, or change the prompt's scale first.")
 
