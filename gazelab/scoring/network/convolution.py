@@ -3,7 +3,7 @@
 A convolution is linear, so what a word adds at each place in a window can be put in a table. The output at a token is
 then the sum of `width` rows of that table. A batch has about six tokens to each distinct word, and on a CPU this is
 several times faster than `torch.nn.Conv1d`. Dropout on the embeddings makes every token differ, so training with it
-uses torch's convolution.
+cannot use the table.
 """
 
 import math
@@ -45,24 +45,31 @@ class WordConvolution(nn.Linear):
         self.width, self.dropout = width, dropout
 
     def forward(self, ids: Tensor, embedding: nn.Embedding) -> Tensor:  # type: ignore[override]
-        padded = functional.pad(ids, (self.width // 2, (self.width - 1) // 2), value=embedding.padding_idx)
         if self.training and self.dropout:
-            return self._convolve(_dropped(embedding(padded), self.dropout))
-        distinct, words = padded.unique(return_inverse=True)
+            return self.of_windows(self.dropped(ids, embedding).unfold(0, self.width, 1).mT.flatten(1))
+        distinct, words = self._padded(ids, embedding).unique(return_inverse=True)
         kernel = self.weight.view(self.out_features, self.width, -1).permute(1, 2, 0)
         # Every window has `width` places, so each carries its share of the bias.
         table = torch.baddbmm(self.bias / self.width, embedding(distinct).expand(self.width, -1, -1), kernel)
         return _WindowSums.apply(table, words)
 
-    def _convolve(self, tokens: Tensor) -> Tensor:
-        """As an image one row high with its channels last: that layout needs no copy, and is the fastest."""
-        image = tokens[None, None].permute(0, 3, 1, 2)
-        kernel = self.weight.view(self.out_features, 1, self.width, -1).permute(0, 3, 1, 2)
-        return functional.conv2d(image, kernel, self.bias).permute(0, 2, 3, 1).flatten(0, 2)
+    def dropped(self, ids: Tensor, embedding: nn.Embedding) -> Tensor:
+        """The embedded tokens after dropout, with gaps at both ends to fill the first and last windows."""
+        tokens = functional.embedding(
+            self._padded(ids, embedding), embedding.weight / (1 - self.dropout), embedding.padding_idx
+        )
+        return tokens.mul_(_kept(tokens, self.dropout))
+
+    def of_windows(self, windows: Tensor) -> Tensor:
+        """(windows, width × channels) -> (windows, filters)"""
+        return super().forward(windows)
+
+    def _padded(self, ids: Tensor, embedding: nn.Embedding) -> Tensor:
+        return functional.pad(ids, (self.width // 2, (self.width - 1) // 2), value=embedding.padding_idx)
 
 
-def _dropped(values: Tensor, share: float) -> Tensor:
-    """Dropout, with four decisions from each random number, since drawing them is most of its cost on a CPU."""
+def _kept(values: Tensor, dropout: float) -> Tensor:
+    """Ones and zeros, four from each random number, since drawing those is most of dropout's cost on a CPU."""
     draws = torch.empty(math.ceil(values.numel() / 4), dtype=torch.int64, device=values.device).random_(-(2**63), None)
-    kept = draws.view(torch.int16)[: values.numel()].view_as(values) >= round((share - 0.5) * 2**16)
-    return values * kept.to(values.dtype).div_(1 - share)
+    quarters = draws.view(torch.int16)[: values.numel()].view_as(values)
+    return quarters.ge_(round((dropout - 0.5) * 2**16)).to(values.dtype)

@@ -11,28 +11,15 @@ from torch.nn.utils.rnn import PackedSequence
 from gazelab.domain.features import FEATURES
 from gazelab.scoring.network.batches import GAP, LENGTH_FEATURES, Batch
 from gazelab.scoring.network.convolution import WordConvolution
+from gazelab.scoring.network.groups import group_softmax, group_sum, word_weights
 from gazelab.scoring.network.settings import NetworkSettings
+from gazelab.scoring.network.windows import pool_windows
 
 
 class Output(NamedTuple):
     score: Tensor  # (B,) in 0..1
-    words: Tensor  # (T, filters), what the gaze heads read
+    gaze_words: Tensor  # (slots with gaze, filters), what the gaze heads read
     sentence_attention: Tensor  # (S,) sums to 1 within each essay
-
-
-def group_softmax(scores: Tensor, group: Tensor, groups: int) -> Tensor:
-    """Softmax within each group."""
-    scores = scores.float()
-    zeros = scores.new_zeros(groups)
-    peak = zeros.scatter_reduce(0, group, scores.detach(), "amax", include_self=False)
-    weights = torch.exp(scores - peak[group])
-    return weights / zeros.index_add(0, group, weights).index_select(0, group)
-
-
-def group_sum(states: Tensor, weights: Tensor, starts: Tensor) -> Tensor:
-    """The weighted sum of each run of rows, in one pass with no weighted copy."""
-    rows = torch.arange(len(states), device=states.device)
-    return functional.embedding_bag(rows, states, starts, mode="sum", per_sample_weights=weights.to(states.dtype))
 
 
 def over_sentences(lstm: nn.LSTM, sentences: Tensor, batch: Batch) -> Tensor:
@@ -89,12 +76,25 @@ class SentenceEncoder(nn.Module):
         self.lstm = nn.LSTM(settings.filters, settings.hidden_size)
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        real = batch.ids != GAP
+        """The convolution at the slots with gaze, and the state of each sentence."""
+        linear = isinstance(self.activation, nn.Identity)
+        pool = self._pool_windows if self.training and self.convolution.dropout and linear else self._pool_words
+        gaze_words, sentences = pool(batch)
+        return gaze_words, over_sentences(self.lstm, sentences, batch)
+
+    def _pool_words(self, batch: Batch) -> tuple[Tensor, Tensor]:
         words = self.activation(self.convolution(batch.ids, self.embedding))  # (T, filters); gaps embed as zero
-        scores = self.attention(words).masked_fill(~real, -torch.inf)
-        weights = group_softmax(scores, batch.sentence_of_slot, len(batch.sentence_starts))
-        sentences = group_sum(words, weights, batch.sentence_starts)  # (S, filters)
-        return words, over_sentences(self.lstm, sentences, batch)
+        sentences = group_sum(words, word_weights(self.attention(words), batch), batch.sentence_starts)
+        return words.index_select(0, batch.gaze_slots), sentences
+
+    @torch.autocast("cpu", enabled=False)
+    def _pool_windows(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The same values, in half the time."""
+        convolution, project = self.convolution, self.attention.project
+        tokens = convolution.dropped(batch.ids, self.embedding)
+        kernel, bias = project.weight @ convolution.weight, project(convolution.bias)
+        pooled, gaze_windows = pool_windows(tokens, kernel, bias, self.attention.vector, batch)
+        return convolution.of_windows(gaze_windows), convolution.of_windows(pooled)
 
 
 class SelfAttention(nn.Module):

@@ -65,7 +65,7 @@ def batch_loss(
     loss = (output.score - targets).square().mean()
     if len(batch.gaze_slots) and gaze_weights.any():
         known = ~batch.gaze.isnan()
-        predicted = network.gaze(output.words.index_select(0, batch.gaze_slots))
+        predicted = network.gaze(output.gaze_words)
         errors = (predicted - batch.gaze.nan_to_num()).square() * known
         loss = loss + gaze_weights @ (errors.sum(0) / known.sum(0).clamp(min=1))
     return loss
