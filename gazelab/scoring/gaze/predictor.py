@@ -69,6 +69,7 @@ class GazePredictor:
             "essays": self.essays,
             "sources": self.sources,
             "language_model": self.language_model,
+            "with_layout": self.cues.with_layout,
             "counts": list(self.cues.counts.items()),
         }
         (folder / _FILE).write_text(json.dumps(saved), encoding="utf-8")
@@ -76,7 +77,7 @@ class GazePredictor:
     @classmethod
     def load(cls, folder: Path) -> "GazePredictor":
         saved = json.loads((folder / _FILE).read_text(encoding="utf-8-sig"))
-        cues = WordCues(dict(saved["counts"]))
+        cues = WordCues(dict(saved["counts"]), saved.get("with_layout", False))
         language_model = saved.get("language_model")
         count = cues.of(["a"]).shape[1] + (_SURPRISAL_CUES if language_model else 0)
         weights = np.array(saved["weights"], float).reshape(1 + count, len(FEATURES))

@@ -9,12 +9,17 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-LENGTH, FREQUENCY = 0, 1  # columns of the cues
+LENGTH, FREQUENCY, _ENDS_SENTENCE = 0, 1, 3  # columns of the cues
 _EDGE_MARKS = string.punctuation + "‘’“”…"
 _LENGTH_KNOTS = (2, 3, 4, 6, 8, 11)
 _LONGEST = 16
 _NEIGHBOURS = (-2, -1, 1, 2)
 _COMMONEST = 30  # words with a cue of their own
+_WIDTHS = {  # in a proportional font, where most letters have 1
+    **dict.fromkeys(string.ascii_uppercase, 1.3),
+    **dict.fromkeys("iljtfrI.,';:!", 0.45),
+    **dict.fromkeys("mwMW", 1.5),
+}
 
 
 def _bare(word: str) -> str:
@@ -30,8 +35,9 @@ def count_words(texts: Iterable[str]) -> dict[str, int]:
 
 
 class WordCues:
-    def __init__(self, counts: Mapping[str, int]) -> None:
-        self.counts = counts
+    def __init__(self, counts: Mapping[str, int], with_layout: bool = True) -> None:
+        """Some saved predictors have no weights for the cues of layout."""
+        self.counts, self.with_layout = counts, with_layout
         self._ranks = {word: rank for rank, word in zip(range(_COMMONEST), counts, strict=False)}
         self._of_word = lru_cache(maxsize=100_000)(self._describe)
 
@@ -69,5 +75,14 @@ class WordCues:
                 np.log1p(np.minimum(position, 300)),  # bounded, since essays read on a tracker are short
                 position / len(words),
                 rank == np.arange(_COMMONEST),
+                *([_layout(words, own[:, _ENDS_SENTENCE])] if self.with_layout else []),
             ]
         )
+
+
+def _layout(words: Sequence[str], ends_sentence: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A wide word draws more fixations than a narrow one of as many letters. Its place in its sentence counts too."""
+    width = np.array([sum(_WIDTHS.get(letter, 1.0) for letter in word) for word in words]).clip(max=_LONGEST)
+    position = np.arange(len(words))
+    sentence_start = np.maximum.accumulate(position * np.roll(ends_sentence, 1))
+    return np.column_stack([width, np.log1p(width), np.log1p(position - sentence_start)])

@@ -4,6 +4,7 @@ import pytest
 from gazelab.domain.essay import Essay
 from gazelab.domain.features import GazeEssay
 from gazelab.scoring.gaze.predictor import GazePredictor
+from gazelab.scoring.gaze.word_cues import WordCues
 
 
 @pytest.fixture(scope="module")
@@ -32,3 +33,17 @@ def test_it_is_saved_with_the_source_of_its_gaze(predictor, tmp_path):
     loaded = GazePredictor.load(tmp_path)
     np.testing.assert_array_equal(loaded.predict(["xx xxx, new"]), predictor.predict(["xx xxx, new"]))
     assert loaded.sources == ("simulated",)
+
+
+def test_it_learns_that_a_wide_word_draws_more_than_a_narrow_one_of_as_many_letters():
+    random, dwell = np.random.default_rng(0), {"il": 1.0, "ao": 2.0, "mw": 3.0}
+    kinds = random.choice(list(dwell), 300)
+    text = " ".join("".join(random.choice(list(kind), 8)) for kind in kinds)
+    bins = np.tile([[dwell[kind]] for kind in kinds], 5)
+    predictor = GazePredictor.fit([GazeEssay(Essay("1", "1", text), bins, "simulated")], [])
+    assert predictor.predict(["a a a illiliil mwwmmwmm a a a"])[0][3:5, 0] == pytest.approx([1, 3], abs=0.2)
+
+
+def test_a_words_place_is_counted_from_the_start_of_its_sentence():
+    places = np.expm1(WordCues({}).of(['It', 'rains.', '"Does', 'it?"', 'Yes,', 'it', 'does.'])[:, -1])
+    assert places == pytest.approx([0, 1, 0, 1, 0, 1, 2])
