@@ -2,20 +2,37 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gazelab.domain.progress import Progress, silent
+from gazelab.scoring.kernel.profiles import mean_square_distances
 from gazelab.scoring.kernel.usage import usage_measures
 from gazelab.scoring.pretrained.encoder import shared_encoder
 from gazelab.scoring.pretrained.files import Pretrained
 from gazelab.scoring.ranker.error_rate import has_language_model, require_language_model
 from gazelab.scoring.scorer import TrainingData
 
-# Of each aid's linear kernel, in which an average essay has 1 in common with itself.
-_USAGE_WEIGHT, _ENCODER_WEIGHT = 0.3, 0.5
+_USAGE_WEIGHT = 0.3  # of its linear kernel, in which an average essay has 1 in common with itself
+_ENCODER_WEIGHT, _ENCODER_FALLOFF = 2.0, 0.3  # of its Gaussian kernel
+
+
+@dataclass(frozen=True, eq=False)
+class AidValues:
+    values: NDArray[np.float64]  # (texts, columns): usage, and then the encoder's. With no aid there are no columns.
+    usage_columns: int = 0
+
+    @property
+    def weights(self) -> NDArray[np.float64]:
+        """Of each column in the linear kernel."""
+        return (np.arange(self.values.shape[1]) < self.usage_columns) * _USAGE_WEIGHT / max(self.usage_columns, 1)
+
+
+def encoder_kernel(first: NDArray[np.floating], second: NDArray[np.floating]) -> NDArray[np.floating] | float:
+    """How alike the encoder's standardised vectors are."""
+    return _ENCODER_WEIGHT * np.exp(-_ENCODER_FALLOFF * mean_square_distances(first, second)) if first.size else 0.0
 
 
 @dataclass(frozen=True)
@@ -30,17 +47,11 @@ class Aids:
         pooled = bool(data.origins)
         return cls(pooled, pooled and has_language_model(), data.encoder)
 
-    def measure(
-        self, texts: Sequence[str], progress: Progress = silent
-    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The values (texts, columns), and each column's weight. With no aid there are no columns."""
-        parts: list[tuple[NDArray[Any], float]] = [(np.empty((len(texts), 0)), 0.0)]
-        if self.usage:
-            parts.append((usage_measures(texts, self.language_model, progress), _USAGE_WEIGHT))
-        if self.encoder:
-            parts.append((shared_encoder(self.encoder).vectors(texts, progress), _ENCODER_WEIGHT))
-        weights = [weight / values.shape[1] for values, weight in parts for _ in range(values.shape[1])]
-        return np.hstack([values for values, _ in parts]), np.array(weights)
+    def measure(self, texts: Sequence[str], progress: Progress = silent) -> AidValues:
+        nothing = np.empty((len(texts), 0))
+        usage = usage_measures(texts, self.language_model, progress) if self.usage else nothing
+        vectors = shared_encoder(self.encoder).vectors(texts, progress) if self.encoder else nothing
+        return AidValues(np.hstack([usage, vectors]), usage.shape[1])
 
     def described(self) -> dict[str, bool]:
         """The encoder is recorded once, by the model."""

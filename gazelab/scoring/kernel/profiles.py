@@ -109,12 +109,17 @@ def standardised(
     return scaled.clip(-_FURTHEST_SPREADS, _FURTHEST_SPREADS)
 
 
+def mean_square_distances(first: NDArray[np.floating], second: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Between each row of the first and each of the second."""
+    squares = np.square(first).sum(1)[:, None] + np.square(second).sum(1)
+    return (squares - 2 * first @ second.T) / max(first.shape[1], 1)
+
+
 def profile_kernel(first: NDArray[np.floating], second: NDArray[np.floating]) -> NDArray[np.floating]:
     """How alike standardised profiles are: a sum of Gaussians, and a constant that stands for the mean score."""
 
     def distance(columns: slice) -> NDArray[np.floating]:
-        a, b = first[:, columns], second[:, columns]
-        return (np.square(a).sum(1)[:, None] + np.square(b).sum(1) - 2 * a @ b.T) / max(a.shape[1], 1)
+        return mean_square_distances(first[:, columns], second[:, columns])
 
     amount = distance(_AMOUNT)
     broad = 2 * np.exp(-0.05 * (amount + distance(_STYLE))) + 0.3 * np.exp(-0.1 * distance(_MEANING))

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Self
@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from gazelab.domain.features import WordVectors
+from gazelab.scoring.kernel.aids import AidValues, encoder_kernel
 from gazelab.scoring.kernel.profiles import Lexicon, profile_kernel, standardised
 from gazelab.scoring.kernel.regression import solve
 from gazelab.scoring.kernel.strings import BUCKETS, feature_matrix, gram_matrix, ngram_features, weighted_sum
 
 LARGEST_PART = 2500  # essays whose kernel matrix is held at once
 ESSAYS_PER_BLOCK = 200
-_ARRAYS = ("mean", "spread", "profiles", "profile_weights", "aid_mean", "aid_spread", "aid_weights")
+_ARRAYS = ("mean", "spread", "profiles", "profile_weights", "aid_mean", "aid_spread", "aid_weights", "encodings")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,20 +33,23 @@ class PromptKernel:
     aid_mean: NDArray[np.float64]  # of each column of the aids
     aid_spread: NDArray[np.float64]
     aid_weights: NDArray[np.float64]
+    encodings: NDArray[np.float32]  # (training essays, the aids' last columns), standardised; it may have none
     ngram_weights: NDArray[np.float32]  # (BUCKETS,)
     mean_score: float
 
     def predict(
         self, texts: Sequence[str], aids: NDArray[np.float64] | None = None, counted: bool = False
     ) -> NDArray[np.float64]:
-        raw = np.full(len(texts), self.mean_score)
+        aids = np.empty((len(texts), 0)) if aids is None else standardised(aids, self.aid_mean, self.aid_spread)
+        raw = self.mean_score + aids @ self.aid_weights
+        encodings = aids[:, aids.shape[1] - self.encodings.shape[1] :]
         for start in range(0, len(texts), ESSAYS_PER_BLOCK):
             block = slice(start, start + ESSAYS_PER_BLOCK)
             ngrams, profiles = _described(self.lexicon, tuple(texts[block]), counted)
             raw[block] += [weighted_sum(self.ngram_weights, buckets) for buckets in ngrams]
             likeness = profile_kernel(standardised(profiles, self.mean, self.spread), self.profiles)
-            raw[block] += likeness @ self.profile_weights
-        return raw if aids is None else raw + standardised(aids, self.aid_mean, self.aid_spread) @ self.aid_weights
+            raw[block] += (likeness + encoder_kernel(encodings[block], self.encodings)) @ self.profile_weights
+        return raw
 
     def save(self, path: Path) -> None:
         lexicon = self.lexicon
@@ -61,6 +65,7 @@ class PromptKernel:
         saved = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
         no_aids = dict.fromkeys(("aid_mean", "aid_spread", "aid_weights"), np.empty(0))  # as in version 1
         arrays: dict[str, np.ndarray] = no_aids | load_file(path.with_suffix(".safetensors"))
+        arrays.setdefault("encodings", np.empty((0, 0), np.float32))  # an encoder then has only linear weights
         rows = {word: row for row, word in enumerate(saved["vectors"])}
         lexicon = Lexicon(len(arrays["profiles"]), saved["counts"], rows, arrays["vectors"])
         ngram_weights = np.zeros(BUCKETS, np.float32)
@@ -83,13 +88,13 @@ class Examples:
 
     texts: Sequence[str]
     scores: NDArray[np.float64]  # (essays, targets); NaN where an essay lacks one
-    aids: NDArray[np.float64]  # (essays, columns)
-    aid_weights: NDArray[np.float64]  # (columns,)
+    aids: AidValues
     groups: NDArray[np.intp] | None = None  # each essay's own prompt, if prompts are pooled
 
     def only(self, rows: NDArray[np.intp], targets: NDArray[np.intp]) -> "Examples":
         texts, groups = [self.texts[row] for row in rows.tolist()], None if self.groups is None else self.groups[rows]
-        return Examples(texts, self.scores[np.ix_(rows, targets)], self.aids[rows], self.aid_weights, groups)
+        aids = replace(self.aids, values=self.aids.values[rows])
+        return Examples(texts, self.scores[np.ix_(rows, targets)], aids, groups)
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,15 +132,18 @@ def _fit(examples: Examples, vectors: WordVectors | None, parts: int) -> list[Fi
     texts, mean_scores = examples.texts, np.nanmean(examples.scores, axis=0)
     lexicon = Lexicon.of(texts, vectors)
     profiles = np.array([lexicon.profile(text, counted=True) for text in texts])
-    mean, spread, aid_mean, aid_spread = profiles.mean(0), profiles.std(0), examples.aids.mean(0), examples.aids.std(0)
-    profiles, aids = standardised(profiles, mean, spread), standardised(examples.aids, aid_mean, aid_spread)
+    measured, aid_weights = examples.aids.values, examples.aids.weights
+    mean, spread, aid_mean, aid_spread = profiles.mean(0), profiles.std(0), measured.mean(0), measured.std(0)
+    profiles, aids = standardised(profiles, mean, spread), standardised(measured, aid_mean, aid_spread)
+    encodings = aids[:, examples.aids.usage_columns :].astype(np.float32)
     weights, fitted, left_out, group_left_out = np.zeros((4, *examples.scores.shape))
     ngram_weights = np.zeros((len(mean_scores), BUCKETS), np.float32)
     for part in range(parts):
         dealt = np.arange(part, len(texts), parts)
         features, own = feature_matrix(texts[part::parts]), profiles[dealt].astype(np.float32)
         of_text = gram_matrix(features)
-        of_profile = (profile_kernel(own, own) + aids[dealt] * examples.aid_weights @ aids[dealt].T).astype(np.float32)
+        of_aids = aids[dealt] * aid_weights @ aids[dealt].T + encoder_kernel(encodings[dealt], encodings[dealt])
+        of_profile = (profile_kernel(own, own) + of_aids).astype(np.float32)
         for rows, targets in _with_the_same_essays(examples.scores[dealt]):
             square, cells = np.ix_(rows, rows), np.ix_(dealt[rows], targets)
             groups = None if examples.groups is None else examples.groups[dealt[rows]]
@@ -147,7 +155,6 @@ def _fit(examples: Examples, vectors: WordVectors | None, parts: int) -> list[Fi
 
     results = []
     for target, mean_score in enumerate(mean_scores.tolist()):
-        of_aids = examples.aid_weights * (weights[:, target] @ aids)
         kernel = PromptKernel(
             lexicon,
             mean,
@@ -156,11 +163,12 @@ def _fit(examples: Examples, vectors: WordVectors | None, parts: int) -> list[Fi
             weights[:, target],
             aid_mean,
             aid_spread,
-            of_aids,
+            aid_weights * (weights[:, target] @ aids),
+            encodings,
             ngram_weights[target],
             mean_score,
         )
-        averaged = kernel.predict(texts, examples.aids, counted=True) if parts > 1 else mean_score + fitted[:, target]
+        averaged = kernel.predict(texts, measured, counted=True) if parts > 1 else mean_score + fitted[:, target]
         # An essay's own part has a share of 1 / parts in the average, and only that share is held out.
         other_parts, scored = averaged - fitted[:, target] / parts, ~np.isnan(examples.scores[:, target])
         alone, with_group = ((other_parts + own[:, target] / parts)[scored] for own in (left_out, group_left_out))

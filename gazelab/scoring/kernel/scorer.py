@@ -46,7 +46,7 @@ class KernelScorer:
                 )
 
     def predict(self, prompt_id: str, texts: Sequence[str]) -> NDArray[np.float64]:
-        return self._kernels[prompt_id].predict(texts, self.aids.measure(texts)[0]) if texts else np.empty(0)
+        return self._kernels[prompt_id].predict(texts, self.aids.measure(texts).values) if texts else np.empty(0)
 
     def out_of_fold(self, prompt_id: str) -> NDArray[np.float64]:
         return self._fitted[prompt_id].left_out
@@ -85,4 +85,4 @@ def _examples(
         scores[rows[-1], number] = [essay.score for essay in essays]
     origins = {id: origin for data in targets for id, origin in data.origins.items()}
     groups = pd.factorize(np.array([origins[id] for id in texts]))[0] if origins else None
-    return Examples(list(texts.values()), scores, *aids.measure(list(texts.values()), progress), groups), rows
+    return Examples(list(texts.values()), scores, aids.measure(list(texts.values()), progress), groups), rows

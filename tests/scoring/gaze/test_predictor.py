@@ -45,5 +45,5 @@ def test_it_learns_that_a_wide_word_draws_more_than_a_narrow_one_of_as_many_lett
 
 
 def test_a_words_place_is_counted_from_the_start_of_its_sentence():
-    places = np.expm1(WordCues({}).of(['It', 'rains.', '"Does', 'it?"', 'Yes,', 'it', 'does.'])[:, -1])
+    places = np.expm1(WordCues({}).of(["It", "rains.", '"Does', 'it?"', "Yes,", "it", "does."])[:, -1])
     assert places == pytest.approx([0, 1, 0, 1, 0, 1, 2])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from gazelab.domain.features import WordVectors
+from gazelab.scoring.kernel.aids import AidValues
 from gazelab.scoring.kernel.prompt_kernel import LARGEST_PART, Examples, PromptKernel, fit_kernels
 from gazelab.scoring.kernel.regression import solve
 from gazelab.scoring.kernel.strings import NGRAM_LENGTHS, feature_matrix, gram_matrix
@@ -17,7 +18,7 @@ def texts_and_scores(count, seed=0):
 
 
 def fit_each(texts, scores, vectors=None, largest_part=LARGEST_PART):
-    return fit_kernels(Examples(texts, scores, np.empty((len(texts), 0)), np.empty(0)), vectors, largest_part)
+    return fit_kernels(Examples(texts, scores, AidValues(np.empty((len(texts), 0)))), vectors, largest_part)
 
 
 def fit_kernel(texts, scores, vectors, largest_part=LARGEST_PART):
@@ -87,3 +88,15 @@ def test_a_saved_kernel_scores_any_text_alike_alone_and_in_company(tmp_path):
     assert np.isfinite(kernel.predict(odd)).all()
     np.testing.assert_allclose([loaded.predict([text])[0] for text in odd], kernel.predict(odd))
     assert list(loaded.lexicon.vector_rows) == ["hive", "however"]
+
+
+@pytest.mark.parametrize("largest_part", [400, 200])
+def test_usage_counts_in_a_line_and_an_encoders_vector_in_a_curve(largest_part, tmp_path):
+    values = np.random.default_rng(0).normal(size=(400, 3))
+    texts, scores = ["The same words."] * 400, values[:, 0] + np.abs(values[:, 2])
+    examples = Examples(texts[:300], scores[:300, None], AidValues(values[:300], usage_columns=1))
+    (fitted,) = fit_kernels(examples, None, largest_part)
+    fitted.kernel.save(tmp_path / "kernel")
+    raw = PromptKernel.load(tmp_path / "kernel").predict(texts[300:], values[300:])
+    assert np.std(raw - scores[300:]) < 0.25  # no line gets under 0.6
+    assert np.std(fitted.left_out - scores[:300]) < 0.25
