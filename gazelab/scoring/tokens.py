@@ -32,15 +32,18 @@ def word_of_each_token(text: str) -> list[int]:
     return heads
 
 
-def sentence_lengths(tokens: list[str]) -> list[int]:
-    """Tokens per sentence. A run-on sentence is cut into pieces, and nothing is dropped."""
-    ends = [i for i, token in enumerate(tokens, 1) if token[0] in ".!?。"]
-    lengths: list[int] = []
-    start = 0
-    for end in [*ends, len(tokens)]:
-        whole, rest = divmod(end - start, MAX_SENTENCE_TOKENS)
-        lengths += [MAX_SENTENCE_TOKENS] * whole
-        if rest:
-            lengths.append(rest)
-        start = end
+def ends_sentence(token: str) -> bool:
+    return token[0] in ".!?。"
+
+
+def sentence_lengths(last_tokens: list[int], count: int) -> list[int]:
+    """Tokens per sentence, given which of `count` tokens end one. A run-on sentence is cut, and nothing is dropped."""
+    lengths, previous = [], -1
+    for last in [*last_tokens, count - 1]:
+        while last - previous > MAX_SENTENCE_TOKENS:
+            lengths.append(MAX_SENTENCE_TOKENS)
+            previous += MAX_SENTENCE_TOKENS
+        if last > previous:
+            lengths.append(last - previous)
+        previous = last
     return lengths

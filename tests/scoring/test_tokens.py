@@ -1,7 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gazelab.scoring.tokens import MAX_SENTENCE_TOKENS, sentence_lengths, tokenize, word_of_each_token
+from gazelab.scoring.tokens import MAX_SENTENCE_TOKENS, ends_sentence, sentence_lengths, tokenize, word_of_each_token
+
+
+def lengths_of(tokens):
+    return sentence_lengths([place for place, token in enumerate(tokens) if ends_sentence(token)], len(tokens))
 
 
 def test_tokens_are_split_as_glove_splits_them():
@@ -12,9 +16,9 @@ def test_tokens_are_split_as_glove_splits_them():
 def test_every_word_has_one_token_that_carries_its_gaze_and_no_token_is_lost(text):
     tokens, heads = tokenize(text), word_of_each_token(text)
     assert tokens == [token for word in text.split() for token in tokenize(word)]
-    assert len(heads) == len(tokens) == sum(sentence_lengths(tokens))
+    assert len(heads) == len(tokens) == sum(lengths_of(tokens))
     assert [head for head in heads if head >= 0] == list(range(len(text.split())))
 
 
 def test_a_run_on_sentence_is_cut_into_pieces():
-    assert sentence_lengths(["a"] * 119 + [".", "b"]) == [MAX_SENTENCE_TOKENS, MAX_SENTENCE_TOKENS, 20, 1]
+    assert lengths_of(["a"] * 119 + [".", "b"]) == [MAX_SENTENCE_TOKENS, MAX_SENTENCE_TOKENS, 20, 1]

@@ -1,10 +1,9 @@
 """Essays as one stream of real tokens, with no padding to the longest sentence or essay."""
 
+import struct
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
 
 import numpy as np
 import torch
@@ -12,19 +11,12 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from gazelab.domain.features import FEATURES
-from gazelab.scoring.tokens import sentence_lengths, tokenize, word_of_each_token
+from gazelab.scoring.tokens import ends_sentence, sentence_lengths, tokenize, word_of_each_token
 
 GAP, UNKNOWN = 0, 1
 LENGTH_FEATURES = 3
 _TOP_BINS = np.array([feature.top_bin for feature in FEATURES], np.float32)
-
-
-# Essays repeat their words, and no token spans whitespace.
-_tokenize_word = lru_cache(maxsize=50_000)(tokenize)
-
-
-def _tokens(text: str) -> list[str]:
-    return list(chain.from_iterable(map(_tokenize_word, text.split())))
+_WORDS_REMEMBERED = 50_000
 
 
 def _entry(token: str) -> str:
@@ -32,21 +24,42 @@ def _entry(token: str) -> str:
     return (token.rstrip("0123456789") or "<number>") if token[0] in "@0123456789" else token
 
 
+class _PackedWords(dict[str, bytes]):
+    """Each whitespace word's rows of `Vocabulary.tokens`. Essays repeat their words, and no token spans whitespace."""
+
+    def __init__(self, entries: Sequence[str]) -> None:
+        self._ids = {entry: id for id, entry in enumerate(entries)}
+
+    def __missing__(self, word: str) -> bytes:
+        if len(self) >= _WORDS_REMEMBERED:
+            self.clear()
+        packed = self[word] = b"".join(map(self.pack, tokenize(word)))
+        return packed
+
+    def pack(self, token: str) -> bytes:
+        id = self._ids.get(token) or self._ids.get(_entry(token), UNKNOWN)
+        return struct.pack("3i", id, len(token), ends_sentence(token))
+
+
 class Vocabulary:
     def __init__(self, words: Sequence[str]) -> None:
         self.words = list(words)
-        self._ids = {word: id for id, word in enumerate(self.words)}
+        self._packed = _PackedWords(self.words)
 
     @classmethod
     def of(cls, texts: Iterable[str], size: int) -> "Vocabulary":
-        counts = Counter(_entry(token) for text in texts for token in _tokens(text))
+        counts: Counter[str] = Counter()
+        for word, count in Counter(word for text in texts for word in text.split()).items():
+            for token in tokenize(word):
+                counts[_entry(token)] += count
         # Words seen once stay unknown, so that the network meets the unknown word in training.
         common = [word for word, count in counts.most_common(size - 2) if count > 1]
         return cls(["<gap>", "<unknown>", *common])
 
-    def ids(self, tokens: list[str]) -> list[int]:
-        get = self._ids.get
-        return [get(token) or get(_entry(token), UNKNOWN) for token in tokens]
+    def tokens(self, text: str) -> NDArray[np.intc]:
+        """(tokens, 3): each one's id, its letters, and whether it ends a sentence. A blank text has one, unknown."""
+        packed = b"".join(map(self._packed.__getitem__, text.split())) or self._packed.pack("<unknown>")
+        return np.frombuffer(packed, np.intc).reshape(-1, 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +73,12 @@ class Encoded:
 
 
 def encode(text: str, vocabulary: Vocabulary, gap: int, bins: NDArray[np.float64] | None = None) -> Encoded:
-    tokens = _tokens(text) or ["<unknown>"]
-    lengths = np.array(sentence_lengths(tokens))
-    slots = np.arange(len(tokens)) + gap * np.repeat(np.arange(len(lengths)), lengths)
+    tokens, letters, ends = vocabulary.tokens(text).T
+    lengths = np.array(sentence_lengths(ends.nonzero()[0].tolist(), len(tokens)))
+    slots = np.arange(len(tokens)) + (gap * np.arange(len(lengths))).repeat(lengths)
     ids = np.full(len(tokens) + gap * len(lengths), GAP)
-    ids[slots] = vocabulary.ids(tokens)
-    length = np.log([len(tokens), len(lengths), sum(map(len, tokens))], dtype=np.float32)
+    ids[slots] = tokens
+    length = np.log([len(tokens), len(lengths), letters.sum()], dtype=np.float32)
     gaze = None
     if bins is not None and len(bins):
         words = np.array(word_of_each_token(text))

@@ -37,6 +37,15 @@ class _WindowSums(torch.autograd.Function):
         return sums.view(ctx.width, ctx.distinct, -1), None
 
 
+def convolve_words(padded: Tensor, embedding: nn.Embedding, kernel: Tensor, bias: Tensor) -> Tensor:
+    """kernel · window + bias, for each window of the padded ids. `kernel` is (filters, width × channels)."""
+    used = padded.bincount() > 0
+    places = kernel.view(len(kernel), -1, embedding.embedding_dim).permute(1, 2, 0)
+    distinct = embedding(used.nonzero().squeeze(1)).expand(len(places), -1, -1)
+    table = torch.baddbmm(bias / len(places), distinct, places)  # each place in a window carries its share of the bias
+    return _WindowSums.apply(table, (used.cumsum(0) - 1).index_select(0, padded))
+
+
 class WordConvolution(nn.Linear):
     """Embedding, dropout and convolution, centred on each token: (tokens,) -> (tokens, filters)."""
 
@@ -47,16 +56,12 @@ class WordConvolution(nn.Linear):
     def forward(self, ids: Tensor, embedding: nn.Embedding) -> Tensor:  # type: ignore[override]
         if self.training and self.dropout:
             return self.of_windows(self.dropped(ids, embedding).unfold(0, self.width, 1).mT.flatten(1))
-        distinct, words = self._padded(ids, embedding).unique(return_inverse=True)
-        kernel = self.weight.view(self.out_features, self.width, -1).permute(1, 2, 0)
-        # Every window has `width` places, so each carries its share of the bias.
-        table = torch.baddbmm(self.bias / self.width, embedding(distinct).expand(self.width, -1, -1), kernel)
-        return _WindowSums.apply(table, words)
+        return convolve_words(self.padded(ids, embedding), embedding, self.weight, self.bias)
 
     def dropped(self, ids: Tensor, embedding: nn.Embedding) -> Tensor:
         """The embedded tokens after dropout, with gaps at both ends to fill the first and last windows."""
         tokens = functional.embedding(
-            self._padded(ids, embedding), embedding.weight / (1 - self.dropout), embedding.padding_idx
+            self.padded(ids, embedding), embedding.weight / (1 - self.dropout), embedding.padding_idx
         )
         return tokens.mul_(_kept(tokens, self.dropout))
 
@@ -64,7 +69,7 @@ class WordConvolution(nn.Linear):
         """(windows, width × channels) -> (windows, filters)"""
         return super().forward(windows)
 
-    def _padded(self, ids: Tensor, embedding: nn.Embedding) -> Tensor:
+    def padded(self, ids: Tensor, embedding: nn.Embedding) -> Tensor:
         return functional.pad(ids, (self.width // 2, (self.width - 1) // 2), value=embedding.padding_idx)
 
 

@@ -13,7 +13,7 @@ from gazelab.scoring.network.batches import GAP, LENGTH_FEATURES, Batch
 from gazelab.scoring.network.convolution import WordConvolution
 from gazelab.scoring.network.groups import group_softmax, group_sum, word_weights
 from gazelab.scoring.network.settings import NetworkSettings
-from gazelab.scoring.network.windows import pool_windows
+from gazelab.scoring.network.windows import FoldedAttention, pool_dropped, pool_plain
 
 
 class Output(NamedTuple):
@@ -77,9 +77,10 @@ class SentenceEncoder(nn.Module):
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The convolution at the slots with gaze, and the state of each sentence."""
-        linear = isinstance(self.activation, nn.Identity)
-        pool = self._pool_windows if self.training and self.convolution.dropout and linear else self._pool_words
-        gaze_words, sentences = pool(batch)
+        if isinstance(self.activation, nn.ReLU):
+            gaze_words, sentences = self._pool_words(batch)
+        else:
+            gaze_words, sentences = self._pool_windows(batch)
         return gaze_words, over_sentences(self.lstm, sentences, batch)
 
     def _pool_words(self, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -89,11 +90,17 @@ class SentenceEncoder(nn.Module):
 
     @torch.autocast("cpu", enabled=False)
     def _pool_windows(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The same values, in half the time."""
-        convolution, project = self.convolution, self.attention.project
-        tokens = convolution.dropped(batch.ids, self.embedding)
-        kernel, bias = project.weight @ convolution.weight, project(convolution.bias)
-        pooled, gaze_windows = pool_windows(tokens, kernel, bias, self.attention.vector, batch)
+        """The same values in half the time, when there is no activation."""
+        convolution, attention = self.convolution, self.attention
+        # tanh(x) = 2 sigmoid(2x) - 1, as in Attention.
+        kernel, bias = attention.project.weight @ convolution.weight, attention.project(convolution.bias)
+        folded = FoldedAttention(2 * kernel, 2 * bias, 2 * attention.vector)
+        if self.training:
+            pooled, gaze_windows = pool_dropped(convolution.dropped(batch.ids, self.embedding), folded, batch)
+        else:
+            pooled, gaze_windows = pool_plain(
+                convolution.padded(batch.ids, self.embedding), self.embedding, folded, batch
+            )
         return convolution.of_windows(gaze_windows), convolution.of_windows(pooled)
 
 

@@ -17,7 +17,7 @@ from gazelab.scoring.network.layers import GazeNetwork
 from gazelab.scoring.network.settings import NetworkSettings
 from gazelab.scoring.tokens import word_of_each_token
 
-_SLOTS_PER_BATCH = 20_000  # keeps memory flat however many essays are scored
+_SLOTS_PER_BATCH = 50_000  # keeps memory flat however many essays are scored
 
 
 @dataclass(eq=False)

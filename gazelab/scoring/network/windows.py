@@ -1,4 +1,4 @@
-"""Word attention straight from the windows of embedded tokens, for training with dropout on the embeddings.
+"""Word attention straight from the windows of embedded tokens.
 
 With no activation after it, the convolution is linear. So it folds into the attention's own projection, and a sentence
 can be pooled first and convolved afterwards. Its output for every token is then never needed.
@@ -8,15 +8,25 @@ can be pooled first and convolved afterwards. Its output for every token is then
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn import functional
 
 from gazelab.scoring.network.batches import Batch
+from gazelab.scoring.network.convolution import convolve_words
 from gazelab.scoring.network.groups import group_sum, word_weights
 
 _BLOCK = 3000  # windows at a time, whose values stay in the processor's cache
+
+
+class FoldedAttention(NamedTuple):
+    """A window's score is vector · sigmoid(kernel · window + bias)."""
+
+    kernel: Tensor
+    bias: Tensor
+    vector: Tensor
 
 
 def _tilings(tokens: Tensor, width: int) -> Iterator[tuple[slice, Tensor]]:
@@ -30,7 +40,7 @@ def _tilings(tokens: Tensor, width: int) -> Iterator[tuple[slice, Tensor]]:
 
 
 class _PooledWindows(torch.autograd.Function):
-    """See `pool_windows`. The gradient is worked out by hand, so that it too goes a block at a time."""
+    """See `pool_dropped`. The gradient is worked out by hand, so that it too goes a block at a time."""
 
     @staticmethod
     def forward(
@@ -72,10 +82,20 @@ class _PooledWindows(torch.autograd.Function):
         return of_tokens, of_kernel * vector[:, None], of_bias * vector, of_vector, None
 
 
-def pool_windows(tokens: Tensor, kernel: Tensor, bias: Tensor, vector: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-    """Each sentence's mean window, weighted by a softmax of vector · tanh(kernel · window + bias).
+def pool_dropped(tokens: Tensor, attention: FoldedAttention, batch: Batch) -> tuple[Tensor, Tensor]:
+    """Each sentence's mean window, weighted by attention; and the windows of the slots with gaze."""
+    return _PooledWindows.apply(tokens, *attention, batch)
 
-    The windows of the slots with gaze come second.
-    """
-    # tanh(x) = 2 sigmoid(2x) - 1, which is quicker. A softmax ignores the -1.
-    return _PooledWindows.apply(tokens, 2 * kernel, 2 * bias, 2 * vector, batch)
+
+@torch.no_grad()
+def pool_plain(
+    padded: Tensor, embedding: nn.Embedding, attention: FoldedAttention, batch: Batch
+) -> tuple[Tensor, Tensor]:
+    """The same from the tokens' ids, for scoring: nothing is dropped, and there is no gradient."""
+    scores = convolve_words(padded, embedding, attention.kernel, attention.bias).sigmoid_() @ attention.vector
+    weights, places = word_weights(scores, batch), padded.unfold(0, len(batch.ids), 1)  # (width, T)
+    sums = [
+        functional.embedding_bag(ids, embedding.weight, batch.sentence_starts, mode="sum", per_sample_weights=weights)
+        for ids in places
+    ]
+    return torch.cat(sums, 1), embedding(places.T[batch.gaze_slots]).flatten(1)

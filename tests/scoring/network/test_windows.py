@@ -13,9 +13,9 @@ SMALL = NetworkSettings(embedding_size=4, filters=6, hidden_size=3)
 TEXTS = ["The otter eats kelp. It is good!", "", "bad " * 61, "Good. Very good work here, otter."]
 
 
-@pytest.mark.parametrize("block", [7, 3000])
+@pytest.mark.parametrize(("training", "block"), [(True, 7), (True, 3000), (False, 3000)])
 @pytest.mark.parametrize("width", [1, 3, 4, 5])
-def test_pooling_windows_gives_the_values_and_gradients_of_pooling_words(width, block, monkeypatch):
+def test_pooling_windows_gives_the_values_and_gradients_of_pooling_words(width, training, block, monkeypatch):
     monkeypatch.setattr(windows, "_BLOCK", block)
     vocabulary = Vocabulary.of(TEXTS * 2, 50)
     texts = [
@@ -24,14 +24,15 @@ def test_pooling_windows_gives_the_values_and_gradients_of_pooling_words(width, 
     ]
     batch = collate(texts, torch.device("cpu"))
     torch.manual_seed(0)
-    encoder = SentenceEncoder(replace(SMALL, kernel_size=width), len(vocabulary.words))
+    encoder = SentenceEncoder(replace(SMALL, kernel_size=width), len(vocabulary.words)).train(training)
     torch.nn.init.normal_(encoder.attention.vector)
     learned = [values for name, values in encoder.named_parameters() if not name.startswith("lstm")]
 
     def values_and_gradients(pool):
         torch.manual_seed(1)  # the same dropout
         gaze_words, sentences = pool(batch)
-        return gaze_words, sentences, torch.autograd.grad(gaze_words.sin().sum() + sentences.sin().sum(), learned)
+        loss = gaze_words.sin().sum() + sentences.sin().sum()
+        return gaze_words, sentences, torch.autograd.grad(loss, learned) if training else ()
 
     quick, plain = values_and_gradients(encoder._pool_windows), values_and_gradients(encoder._pool_words)
     assert len(plain[0]) == len(batch.gaze_slots) > 0
