@@ -2,7 +2,7 @@
 
 from functools import cache
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 _LIBRARIES = (
     *("numpy", "pandas", "pyarrow", "scipy", "scikit-learn", "torch", "transformers", "gpboost"),

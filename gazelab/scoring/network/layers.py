@@ -160,6 +160,11 @@ class GazeNetwork(nn.Module):
             logit = self.score_head(self.dropout(essays.float())) + self.length_head(length)
         return Output(logit.squeeze(1).sigmoid(), words, attention)
 
+    def inner_weights(self) -> list[nn.Parameter]:
+        """The matrices between the embeddings and the heads."""
+        inner = (*self.encoder.parameters(), *self.pooling.parameters())
+        return [values for values in inner if values.dim() > 1 and values is not self.encoder.embedding.weight]
+
     def gaze(self, words: Tensor) -> Tensor:
         """(words, filters) -> (words, features) in 0..1."""
         return self.gaze_heads(words.float()).sigmoid()

@@ -29,8 +29,11 @@ class NetworkSettings:
     # Departures from the paper.
     min_improvement: float = 0.005  # the share by which dev loss must fall to count as a gain
     averaging_decay: float = 0.85  # per step, of the running average of the weights
+    weight_decay: float = 0.004  # the share that the layers' weights lose at each step
     min_steps_per_epoch: int = 8  # few essays get smaller batches
 
     def quickened(self) -> Self:
         """A network that stops after about a dozen epochs: the ensemble's, and that of every version-1 model."""
-        return replace(self, dropout_on="output", convolution_relu=True, best_epoch_by="loss", patience=4)
+        return replace(
+            self, dropout_on="output", convolution_relu=True, best_epoch_by="loss", patience=4, weight_decay=0.0
+        )

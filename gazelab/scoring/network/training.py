@@ -110,6 +110,8 @@ class Training:
             self.network.zero_grad()
             loss.backward()
             self.optimizer.step()
+            for weights in self.network.inner_weights():
+                weights.data.mul_(1 - settings.weight_decay)
             for mean, current in zip(self.model.network.parameters(), self.network.parameters(), strict=True):
                 mean.data.lerp_(current.data, 1 - settings.averaging_decay)
             total += loss.item()

@@ -191,3 +191,13 @@ def test_a_saved_model_scores_and_attends_as_before(data, settings, tmp_path):
     shares = loaded.networks["1"].sentence_attention('The otter eats. "Good, isn\'t it?" poor')
     assert len(set(shares[:3])) == len(set(shares[3:6])) == 1
     assert shares[[0, 3, 6]].sum() == pytest.approx(1)
+
+
+@BOTH
+def test_weight_decay_shrinks_the_inner_layers_and_nothing_else(data, settings):
+    training = Training(data, "1", replace(settings, learning_rate=0.0, weight_decay=0.5), 0)
+    before = {name: values.detach().clone() for name, values in training.network.named_parameters()}
+    training.run_epoch(1)  # two steps
+    for name, values in training.network.named_parameters():
+        spared = any(part in name for part in ("embedding", "head", "bias", "vector"))
+        torch.testing.assert_close(values, before[name] * (1 if spared else 0.25), msg=name)
