@@ -84,6 +84,7 @@ class ReaderComparison:
             "reader": self.readers,
             "first_language": [languages.get(reader, "") for reader in self.readers],
             **_against(scores, gold),
+            "qwk_within_prompts": np.nan,
         }
         if BY_PROMPT in self.measures:
             by_prompt = [[_within(own[essays], gold[essays]) for own in scores] for essays in self._of_each_prompt]

@@ -86,4 +86,4 @@ def test_one_rubric_and_scale_need_no_agreement_by_prompt(tmp_path):
     add_scorer(study, "A", {"e1": answer(1, 1, 1)})
     comparison = ReaderComparison(bin_study(study))
     assert comparison.measures[:2] == ("Scores", "Scores: Ideas")
-    assert "qwk_within_prompts" not in comparison.against_gold()
+    assert comparison.against_gold()["qwk_within_prompts"].isna().tolist() == [True]

@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gazelab.domain.columns import Column
-from gazelab.domain.errors import GazelabError, file_error, place_in
+from gazelab.domain.errors import GazelabError, file_error, listing, place_in
 from gazelab.domain.frames import NamedFrame
 from gazelab.formats.documents import is_word_file, word_tables
 from gazelab.formats.tables.delimited import Row, split_rows
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 MAX_COLUMNS = 20_000
 _HEADER_ROWS = 50  # how far down a header is looked for
+_SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 _WHOLE_WITH_POINT = re.compile(r"\d+[.,]0")
 _COUNT_OR_DOT = re.compile(r"[0-9]{1,15}|\.")
 _SPREADSHEET_ERRORS = frozenset(("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"))
@@ -66,6 +67,14 @@ class Table:
             row = min(map(values.index, failed))
             cause = f"{self._header(column)} reads {values[row]}, which is a spreadsheet's error and not an id."
             raise self.error(row, cause)
+        if shortened := list(filter(_SHORTENED_NUMBER.fullmatch, dict.fromkeys(values))):
+            log.warning(
+                "%s: a spreadsheet seems to have shortened some ids in %s to %s. They are kept as they stand, so they "
+                "will not match the full ids in other files.",
+                self.path,
+                self._header(column),
+                listing(shortened),
+            )
         if values and all(map(_WHOLE_WITH_POINT.fullmatch, values)):
             log.info("%s: %s is read as whole numbers, such as %s.", self.path, column, values[0][:-2])
             return [value[:-2] for value in values]

@@ -87,3 +87,10 @@ def annotation_table(study: Study, table: SpanTable) -> pd.DataFrame:
         return highlight_overlap(study, annotations, recorded_sessions(study))
     texts = [span.text(study.essay(span.essay_id)) for span in annotations.spans]
     return span_table(annotations.spans).assign(TEXT=texts)
+
+
+def table_to_save(study: Study, table: SpanTable) -> pd.DataFrame:
+    rows = annotation_table(study, table)
+    cause = "Agreement needs two annotators, with different names, who marked the same essay."
+    require(table is not SpanTable.AGREEMENT or not rows.empty, cause)
+    return rows

@@ -138,3 +138,10 @@ def test_a_tall_header_is_read_from_its_lowest_row(tmp_path, columns):
     book.save(tmp_path / "t.xlsx")
     cells = read_table(tmp_path / "t.xlsx", columns).cells
     assert cells.to_dict("records") == [{"a": "x", "b": "y", "Ideas": "1", "Style": "2"}]
+
+
+def test_ids_that_a_spreadsheet_shortened_are_kept_with_a_warning(read, caplog):
+    table = read("a;b\n6.07E+11;5661E280\n6,1E+11;12E45\n7E+10;7\n")
+    assert table.ids("b") == ["5661E280", "12E45", "7"] and "shortened" not in caplog.text
+    assert table.ids("a") == ["6.07E+11", "6,1E+11", "7E+10"]
+    assert "shortened some ids in a to 6.07E+11, 6,1E+11, 7E+10" in caplog.text

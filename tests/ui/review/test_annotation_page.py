@@ -11,6 +11,7 @@ from gazelab.results.spans import study_annotations
 from gazelab_ui.painting.outlines import OUTLINE_COLOUR
 from gazelab_ui.review.annotation_page import AnnotationPage
 from gazelab_ui.review.heatmap_page import HeatmapPage
+from gazelab_ui.shell import file_dialogs
 from tests.studies.two_readers import two_reader_study
 from tests.ui.driving import click, open_window, settle, shortcut, shown
 
@@ -90,3 +91,13 @@ def test_a_heatmap_saves_at_a_columns_width_with_its_data(gazelab, tmp_path):
     width_mm = float(re.search(r'width="([\d.]+)mm"', (tmp_path / "map.svg").read_text())[1])
     assert width_mm == pytest.approx(85, abs=0.2)
     assert pd.read_csv(tmp_path / "map-plot-data.csv")["value"].tolist() == [450, 350, 100, 200]
+
+
+def test_agreement_is_not_saved_without_two_annotators(window, monkeypatch, tmp_path):
+    page, problems, table = shown(window, AnnotationPage), [], tmp_path / "agreement.csv"
+    monkeypatch.setattr(file_dialogs, "choose_output", lambda *arguments: table)
+    window.workspace.failed.disconnect()
+    window.workspace.failed.connect(problems.append)
+    page.side.setCurrentIndex(1)
+    click(page, "Save table…")
+    assert "two annotators" in str(problems[0]) and not table.exists()

@@ -26,7 +26,7 @@ def annotate(
     """Add labelled spans of words to a study's essays, or write them out."""
     from gazelab.store.study import open_study
     from gazelab.workflows.export.files import check_destination, save_table
-    from gazelab.workflows.review.annotate import annotation_table, changed_labels, imported_spans
+    from gazelab.workflows.review.annotate import changed_labels, imported_spans, table_to_save
 
     require(bool(file or labels or output), "Give a table of spans, --labels or -o.")
     if output:
@@ -39,7 +39,4 @@ def annotate(
         change.apply(opened)
         print(f"Added {counted(len(change.added), 'span')}.")
     if output:
-        rows = annotation_table(opened, table)
-        cause = "Agreement needs two annotators, with different names, who marked the same essay."
-        require(table is not SpanTable.AGREEMENT or not rows.empty, cause)
-        save_table(rows, output)
+        save_table(table_to_save(opened, table), output)

@@ -16,7 +16,14 @@ from gazelab.domain.spans import Annotations, Span
 from gazelab.domain.study import Study
 from gazelab.results.spans import study_annotations
 from gazelab.workflows.export.files import save_table
-from gazelab.workflows.review.annotate import Change, annotation_table, changed_labels, changed_spans, imported_spans
+from gazelab.workflows.review.annotate import (
+    Change,
+    annotation_table,
+    changed_labels,
+    changed_spans,
+    imported_spans,
+    table_to_save,
+)
 from gazelab_ui.review.annotated_text import AnnotatedText, label_colour
 from gazelab_ui.review.heatmap_choices import combo
 from gazelab_ui.shell import controls, file_dialogs
@@ -206,5 +213,5 @@ class AnnotationPage(QWidget):
         study, name = self._workspace.study, f"{self._table}.tsv"
         if study and (path := file_dialogs.choose_output(self, "Save the table", name, file_dialogs.TABLES)):
             with self._workspace.reporting():
-                save_table(annotation_table(study, self._table), path)
+                save_table(table_to_save(study, self._table), path)
                 self._workspace.noticed.emit(f"Saved {path}.")

@@ -9,7 +9,7 @@ from gazelab.domain.exports import ReaderTable
 from gazelab.domain.features import FEATURES
 from gazelab.domain.sources import marked
 from gazelab.results.distribution import Distribution
-from gazelab.results.readers import SCORES, ReaderComparison
+from gazelab.results.readers import BY_PROMPT, SCORES, ReaderComparison
 from gazelab.workflows.export.files import save_table
 from gazelab_ui.review.binned_page import BinnedData, BinnedPage
 from gazelab_ui.review.distribution_plot import DistributionPlot
@@ -57,6 +57,8 @@ def _show(view: FrameView, table: pd.DataFrame, decimals: int = 3) -> None:
 def _against_gold(comparison: ReaderComparison) -> pd.DataFrame:
     """Of each criterion only the QWK, for room. The saved table has the rest."""
     table = comparison.against_gold()
+    if BY_PROMPT not in comparison.measures:
+        table = table.drop(columns="qwk_within_prompts")
     overall = (
         [name for name in table if name in _HEADERS] if SCORES in comparison.measures else ["reader", "first_language"]
     )
