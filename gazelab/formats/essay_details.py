@@ -30,20 +30,27 @@ class EssayDetails:
 
 
 def read_details(
-    path: Path, mapping: ColumnMapping, raters: Sequence[str] = (), subgroups: Sequence[str] = ()
-) -> EssayDetails:
-    """Columns that are named must be there. Otherwise they are looked for under their usual names."""
+    path: Path,
+    mapping: ColumnMapping,
+    targets: Sequence[str],
+    raters: Sequence[str] = (),
+    subgroups: Sequence[str] = (),
+) -> dict[str, EssayDetails]:
+    """By target. Columns that are named must be there. Otherwise they are looked for under their usual names."""
     require(len(set(raters)) in (0, 2), "Name two different columns with --raters, such as rater1,rater2.")
-    rater_columns = [Column(name) for name in dict.fromkeys(raters)] or _usual_raters(mapping.score)
     group_columns = [Column(name, required=bool(subgroups)) for name in dict.fromkeys(subgroups or _SUBGROUP_NAMES)]
     mapping = replace(mapping, score=NO_COLUMN)  # a trait's scores can be in another file
     table = next(essay_tables(path, mapping, warn=False))
     ids = essay_ids(table, guess_columns(table, mapping).mapping)
-    rated, grouped = _headers(table, rater_columns), _headers(table, group_columns)
-    marks = marks_of(table, *rated.values())
-    ratings = {name: read_scores(table, header, marks) for name, header in rated.items() if len(rated) == 2}
+    grouped = _headers(table, group_columns)
     groups = {name: [cell or NOT_GIVEN for cell in table.text(header)] for name, header in grouped.items()}
-    return EssayDetails(pd.DataFrame(ratings, ids), pd.DataFrame(groups, ids))
+    details = {}
+    for target in targets:
+        rated = _headers(table, [Column(name) for name in dict.fromkeys(raters)] or _usual_raters(target))
+        marks = marks_of(table, *rated.values())
+        ratings = {name: read_scores(table, header, marks) for name, header in rated.items() if len(rated) == 2}
+        details[target] = EssayDetails(pd.DataFrame(ratings, ids), pd.DataFrame(groups, ids))
+    return details
 
 
 def _headers(table: Table, columns: Sequence[Column]) -> dict[str, str]:
@@ -52,10 +59,11 @@ def _headers(table: Table, columns: Sequence[Column]) -> dict[str, str]:
     return {name: headers[0] for name, headers in found.items() if headers}
 
 
-def _usual_raters(target: str | None) -> list[Column]:
+def _usual_raters(target: str) -> list[Column]:
     """A trait's raters go by its name, as ASAP's `rater1_domain2` does by `domain2_score`."""
     names: Sequence[str] = _RATER_NAMES
     if target and header_key(target) not in map(header_key, (SCORE.name, *SCORE.synonyms)):
         trait = header_key(target).removesuffix("score")
-        names = (f"rater{{}}_{trait}", f"{trait}_rater{{}}")
+        own = (f"rater{{}}_{trait}", f"{trait}_rater{{}}")
+        names = (*own, *_RATER_NAMES) if trait in ("overall", "holistic") else own
     return [Column(names[0].format(n), tuple(name.format(n) for name in names[1:]), required=False) for n in (1, 2)]

@@ -44,16 +44,18 @@ def _is_on_another_scale(own: np.ndarray, others: np.ndarray, chance: float) -> 
     return gap > max(np.ptp(own), np.ptp(others), 1) or len(own) * math.log(share_within) < math.log(chance)
 
 
+def scale_doubt(essays: Mapping[str, Sequence[Essay]], declared: Mapping[str, Scale]) -> str:
+    """Unless the user asks for a pool, less tells against it: least with few prompts, as flukes are rare."""
+    return scale_conflict(essays, declared, chance=max(0.1 / len(essays) ** 3, _BY_CHANCE))
+
+
 def suits_pooling(essays: Mapping[str, Sequence[Essay]], declared: Mapping[str, Scale]) -> bool:
     """Whether the prompts are too small alone, and share a scale.
 
     Where each could just be trained alone, they must have the very same scale, even if it is only guessed.
     """
     counts = [len(own) for own in essays.values()]
-    if len(counts) < 2 or statistics.median(counts) >= FEW_ESSAYS:
-        return False
-    # Nobody has said that they share a scale, so less tells against it: least with few prompts, where flukes are rare.
-    if scale_conflict(essays, declared, chance=max(0.1 / len(counts) ** 3, _BY_CHANCE)):
+    if len(counts) < 2 or statistics.median(counts) >= FEW_ESSAYS or scale_doubt(essays, declared):
         return False
     if min(counts) < TINY_PROMPT:
         return True

@@ -43,6 +43,8 @@ class Pretrained:
         if Path(name).is_dir():
             folder = Path(name).absolute()
             name = str(folder)
+        elif Path(name).is_absolute():
+            raise file_error(Path(name), "there is no such folder.")
         else:
             folder = _from_hub(name, download)
         if not (folder / "config.json").is_file() or not any(folder.glob(_WEIGHTS)):

@@ -1,6 +1,7 @@
 """Gather what a scorer is trained on from the user's files."""
 
 import logging
+import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from gazelab.domain.columns import NO_COLUMN, ColumnMapping
-from gazelab.domain.errors import GazelabError, file_error, listing, require
+from gazelab.domain.errors import GazelabError, counted, file_error, listing, require
 from gazelab.domain.essay import Essay, Prompt, Scale
 from gazelab.domain.features import FEATURES, GazeEssay, WordVectors, feature_named
 from gazelab.domain.progress import Progress, silent
@@ -18,11 +19,12 @@ from gazelab.formats.essays import of_prompts, read_essays, read_prompt_texts, s
 from gazelab.formats.vector_download import download_glove
 from gazelab.formats.vectors import read_vectors
 from gazelab.results.dataset import study_dataset
-from gazelab.scoring.pooling import scale_conflict, suits_pooling
-from gazelab.scoring.splits import MIN_ESSAYS, Corpus
+from gazelab.scoring.pooling import scale_conflict, scale_doubt, suits_pooling
+from gazelab.scoring.splits import FEW_ESSAYS, MIN_ESSAYS, Corpus
 from gazelab.scoring.tokens import tokenize
 from gazelab.store.study import open_study
 from gazelab.workflows.train.corpus_files import CorpusFiles
+from gazelab.workflows.train.stray_scores import strays, with_scores
 from gazelab.workflows.train.targets import TargetScores, read_targets
 
 log = logging.getLogger(__name__)
@@ -61,7 +63,8 @@ def load_corpora(
     chosen = [_scored(target, files, is_only=len(targets) == 1) for target in targets]
     pooled = _is_pooled(files.pool_prompts, targets, chosen)
     if len(targets) > 1 and not pooled:
-        chosen = [_learnable(target, essays, fewest) for target, essays in zip(targets, chosen, strict=True)]
+        every_prompt = list(_by_prompt([essay for essays in chosen for essay in essays]))
+        chosen = [_learnable(target, own, every_prompt, fewest) for target, own in zip(targets, chosen, strict=True)]
     gaze, prompts = _read_gaze(files), _described_prompts(files)
     corpora = {}
     for target, essays in zip(targets, chosen, strict=True):
@@ -93,7 +96,9 @@ def _scored(target: TargetScores, files: CorpusFiles, is_only: bool) -> list[Ess
     if is_only and (unmarked := [id for id in files.prompts or () if id not in marked]):
         raise file_error(path, f"no essay of prompt {', '.join(unmarked)} has a score.")
     if unscored := [e.id for e in essays if e.score is None and (is_only or e.prompt_id in marked)]:
-        log.warning("%s: %d essays have no %s and are left out, such as %s.", path, len(unscored), score, unscored[0])
+        have = f"{counted(len(unscored), 'essay')} {'has' if len(unscored) == 1 else 'have'}"
+        fate = "Those are left out." if is_only else "Their other scores are still learned."
+        log.warning("%s: %s no %s, such as %s. %s", path, have, score, unscored[0], fate)
     return scored
 
 
@@ -109,9 +114,14 @@ def _is_pooled(asked: bool | None, targets: Sequence[TargetScores], chosen: Sequ
     if asked:
         return True
     essays = _by_prompt(chosen[0])
-    if any(conflicts) or not suits_pooling(essays, targets[0].scales):
-        return False
     sizes = [len(own) for own in essays.values()]
+    if any(conflicts) or not suits_pooling(essays, targets[0].scales):
+        if len(sizes) > 1 and statistics.median(sizes) < FEW_ESSAYS:
+            named = [
+                f"for {t.name}, {own}" if t.name else own for t, own in zip(targets, conflicts, strict=True) if own
+            ]
+            _say_why_apart(named[0] if named else scale_doubt(essays, targets[0].scales))
+        return False
     log.info(
         "The %d prompts share a scale, and are too small alone, with %d to %d marked essays. So they are pooled into "
         "one scorer; --no-pool-prompts keeps them apart.",
@@ -120,10 +130,18 @@ def _is_pooled(asked: bool | None, targets: Sequence[TargetScores], chosen: Sequ
     return True
 
 
-def _learnable(target: TargetScores, essays: Sequence[Essay], fewest: int) -> list[Essay]:
-    poor = [id for id, own in _by_prompt(essays).items() if len(own) < fewest or len({e.score for e in own}) < 2]
+def _say_why_apart(conflict: str) -> None:
+    if conflict:
+        log.info("The prompts have few essays, but each is learned alone, since %s.", conflict)
+    else:
+        log.info("Each prompt is learned alone. If they share a scale and a rubric, --pool-prompts may score better.")
+
+
+def _learnable(target: TargetScores, essays: Sequence[Essay], prompt_ids: Sequence[str], fewest: int) -> list[Essay]:
+    grouped = {id: [] for id in prompt_ids} | _by_prompt(essays)
+    poor = [id for id, own in grouped.items() if len(own) < fewest or len({e.score for e in own}) < 2]
     kept = [essay for essay in essays if essay.prompt_id not in poor]
-    cause = f"under {fewest} essays have a {target.name} score, or all have the same"
+    cause = f"under {fewest} essays have a score for {target.name}, or all have the same"
     if not kept:
         raise file_error(target.path, f"in every prompt, {cause}. Leave it out of --target.")
     if poor:
@@ -178,7 +196,11 @@ def _inferred_scale(essays: Sequence[Essay], prompt_id: str, target: TargetScore
     """Said aloud, because it is a guess."""
     scale = scale_of([essay.score for essay in essays if essay.score is not None], prompt_id, target.path)
     scale = replace(scale, marks=max(essay.marks for essay in essays))
-    log.info("%s: scale inferred from the scores as %s.", prompt_title(prompt_id, target.name), scale)
+    title = prompt_title(prompt_id, target.name)
+    log.info("%s: scale inferred from the scores as %s.", title, scale)
+    if odd := strays(essays):
+        advice = "Correct that if it is a mistake: it would spoil every score."
+        log.warning("%s: %s: %s, far from all the other scores. %s", target.path, title, with_scores(odd), advice)
     return scale
 
 

@@ -2,11 +2,12 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from gazelab.domain.errors import file_error, require
@@ -95,15 +96,16 @@ def _with_prompts_held_out(validation: CrossValidation) -> CrossValidation | Non
     return CrossValidation(plan, folds, own_folds=False)
 
 
-def _evaluations(plan: TrainingPlan, systems: pd.DataFrame, details: EssayDetails) -> dict[str, Evaluation]:
-    """By target. Two raters' scores are taken to be of the first."""
+def _evaluations(
+    plan: TrainingPlan, systems: pd.DataFrame, details: Mapping[str, EssayDetails]
+) -> dict[str, Evaluation]:
+    """By target."""
     evaluations: dict[str, Evaluation] = {}
     for name, corpus in plan.corpora.items():
         own = systems[systems["target"] == name]
         own, corpus = own.assign(essay_set=POOL) if corpus.pooled else own, corpus.as_trained()
         if scales := {id: corpus.prompts[id].scale for id in corpus.targets if (own["essay_set"] == id).any()}:
-            evaluations[name] = Evaluation(plan.kind.name, own, scales, details)
-        details = EssayDetails(subgroups=details.subgroups)
+            evaluations[name] = Evaluation(plan.kind.name, own, scales, details[name])
     return evaluations
 
 
@@ -127,12 +129,26 @@ def read_report(path: Path) -> str:
     return html
 
 
-def _load_details(files: CorpusFiles, options: EvaluationOptions, plan: TrainingPlan) -> EssayDetails:
-    if not files.essays.is_dir():
-        first = next(iter(plan.corpora)) or None
-        return read_details(files.essays, replace(files.columns, score=first), options.raters, options.subgroups)
-    require(not (options.raters or options.subgroups), "A study has no raters or subgroups. Give a table of essays.")
-    return EssayDetails()
+def _load_details(files: CorpusFiles, options: EvaluationOptions, plan: TrainingPlan) -> dict[str, EssayDetails]:
+    """By target. Raters that the user names go with the target whose gold scores follow theirs most closely."""
+    if files.essays.is_dir():
+        require(
+            not (options.raters or options.subgroups), "A study has no raters or subgroups. Give a table of essays."
+        )
+        return dict.fromkeys(plan.corpora, EssayDetails())
+    details = read_details(files.essays, files.columns, list(plan.corpora), options.raters, options.subgroups)
+    if not options.raters or len(details) == 1:
+        return details
+
+    def likeness(target: str) -> float:
+        gold = pd.Series({essay.id: essay.score for essay in plan.corpora[target].essays}, dtype=float)
+        return float(np.nan_to_num(gold.corr(details[target].ratings.mean(axis="columns")), nan=-1))
+
+    rated = max(details, key=likeness)
+    log.info(
+        "The scores of %s are taken to be for %s, which they follow most closely.", " and ".join(options.raters), rated
+    )
+    return {name: own if name == rated else EssayDetails(subgroups=own.subgroups) for name, own in details.items()}
 
 
 def _method(files: CorpusFiles, options: EvaluationOptions, validation: CrossValidation) -> Iterator[str]:

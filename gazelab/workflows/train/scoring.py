@@ -39,6 +39,11 @@ class Scores:
     warnings: tuple[str, ...]
     essays: tuple[Essay, ...] = ()  # one for each row, if they were kept
 
+    @property
+    def targets(self) -> list[str]:
+        """Their names, if there are several."""
+        return [column.removeprefix("raw_") for column in self.table if column.startswith("raw_")]
+
     def remarks(self, row: int) -> str:
         """Why a person should read the essay in this row; empty for most."""
         reasons = [FLAG_MEANINGS[Flag(flag)] for flag in self.table["flags"][row].split()]
@@ -47,10 +52,9 @@ class Scores:
     def criteria(self, row: int) -> pd.DataFrame:
         """Columns `target`, `score`, `low` and `high` of the essay in this row. With one target there are no rows."""
         cells = self.table.iloc[row]
-        names = [column.removeprefix("raw_") for column in self.table if column.startswith("raw_")]
         rows = [
             (name, cells.get(f"mark_{name}", cells[f"score_{name}"]), cells[f"low_{name}"], cells[f"high_{name}"])
-            for name in names
+            for name in self.targets
             if pd.notna(cells[f"score_{name}"])
         ]
         return pd.DataFrame(rows, columns=["target", "score", "low", "high"])

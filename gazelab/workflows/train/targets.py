@@ -19,6 +19,7 @@ from gazelab.results.ratings import ratings
 from gazelab.results.sessions import recorded_sessions
 from gazelab.store.study import open_study
 from gazelab.workflows.train.corpus_files import CorpusFiles
+from gazelab.workflows.train.stray_scores import most_strays, strays, with_scores
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ class TargetScores:
 
 
 def read_targets(files: CorpusFiles) -> list[TargetScores]:
-    """`files.scales` is for the first target, and for any other whose scores span it."""
+    """`files.scales` is for the first target, and for any other whose scores fit it."""
     scales = read_scales(files.scales) if files.scales else {}
     require(bool(files.columns.score or not files.traits), "Name the column of --traits to learn, with --target.")
     first, *others = _of_study(files) if files.essays.is_dir() else _of_table(files, scales)
@@ -44,24 +45,37 @@ def read_targets(files: CorpusFiles) -> list[TargetScores]:
             raise file_error(first.path, f"{cause}{scales[essay.prompt_id]} in {files.scales}.")
     names = [target.name for target in (first, *others)]
     require(len(set(names)) == len(names), f"A target is named twice in {files.columns.score}.")
-    others = [replace(own, scales={**_spanned(scales, own.essays), **own.scales}) for own in others]
+    others = [replace(own, scales={**_fitting(scales, own), **own.scales}) for own in others]
     return [replace(first, scales={**first.scales, **scales}), *others]
 
 
-def _spanned(scales: Mapping[str, Scale], essays: Sequence[Essay]) -> dict[str, Scale]:
+def _fitting(scales: Mapping[str, Scale], target: TargetScores) -> dict[str, Scale]:
     """The prompts whose scale holds their scores, which cover half of it and have its step.
 
     Prompts with the same scale are judged together, since a small one covers little.
     """
-    spanned: dict[str, Scale] = {}
-    for scale in set(scales.values()):
-        own = [essay for essay in essays if scales.get(essay.prompt_id) == scale and essay.score is not None]
-        scores = [essay.score for essay in own if essay.score is not None]
-        if len(set(scores)) > 1 and not any(essay.scores_off(scale) for essay in own):
-            guess = Scale.infer(scores)
-            if guess.step == scale.step and 2 * guess.span >= scale.span:
-                spanned |= {id: scale for id in scales if scales[id] == scale}
-    return spanned
+    fitting: dict[str, Scale] = {}
+    for scale in dict.fromkeys(scales.values()):
+        own = [essay for essay in target.essays if scales.get(essay.prompt_id) == scale and essay.score is not None]
+        off = [essay for essay in own if essay.scores_off(scale)]
+        if len(off) > most_strays(own) or not _covers([e for e in own if not e.scores_off(scale)], scale):
+            continue
+        cause = f"{target.name} seems to run from {scale}, but {with_scores(off)}."
+        if off and strays(own):
+            raise file_error(target.path, f"{cause} Correct that, or leave it blank.")
+        if off:
+            log.warning("%s: %s If that is no mistake, it has a scale of its own.", target.path, cause)
+        else:
+            fitting |= {id: scale for id in scales if scales[id] == scale}
+    return fitting
+
+
+def _covers(essays: Sequence[Essay], scale: Scale) -> bool:
+    scores = [essay.score for essay in essays if essay.score is not None]
+    if len(set(scores)) < 2:
+        return False
+    guess = Scale.infer(scores)
+    return guess.step == scale.step and 2 * guess.span >= scale.span
 
 
 def _names(text: str, known: Sequence[str]) -> list[str]:

@@ -120,6 +120,9 @@ def test_several_scores_are_learned_for_pooled_prompts_and_each_is_shown(qtbot, 
     settle(qtbot, window)
     assert screen.scoring.criteria.isVisible() and list(screen.scoring.criteria.frame) == ["", "Overall", "Word Choice"]
     assert "new prompt" in screen.scoring.warnings.text()
+    assert list(screen.scoring.scores.frame) == ["Essay", "Overall", "Flags", "Low", "High", "Word Choice", "Prompt"]
+    unpainted = screen.scoring.essay.text  # the model has no gaze to paint
+    assert unpainted.isVisible() and unpainted.toPlainText() == made_essays(1, seed=5)[0].text
 
 
 def test_the_form_asks_for_a_doubtful_column_and_trains_on_the_one_chosen(qtbot, tmp_path):

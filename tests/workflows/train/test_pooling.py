@@ -98,3 +98,13 @@ def test_real_learners_are_pooled_and_scored_on_prompts_never_seen(gazelab, refe
     for name in ("Overall", "Conventions"):
         assert qwk(gold[name], scores[f"score_{name}"]) > 0.58
         assert 0.85 < gold[name].between(scores[f"low_{name}"], scores[f"high_{name}"]).mean() < 0.97
+
+
+def test_small_prompts_that_are_kept_apart_say_why(gazelab, tmp_path):
+    table = small_prompts([12, 12, 12])
+    table["Syntax"] = table["domain1_score"].mask(table["essay_set"] == "P1", 0)
+    write_table(table, tmp_path / "essays.csv")
+    said = gazelab("train", "--essays", "essays.csv", "--target", "domain1_score,Syntax", "-o", "model").stderr
+    assert "each is learned alone, since for Syntax, prompt P1 is marked from 0 to 0" in said
+    write_table(small_prompts([30, 30]), tmp_path / "two.csv")
+    assert "--pool-prompts may" in gazelab("train", "--essays", "two.csv", "--model", "kernel", "-o", "model").stderr

@@ -115,3 +115,42 @@ def test_a_studys_criteria_are_learned_from_gold_scores_or_else_from_its_readers
     assert (ideas.gold == overall.gold + 1).all() and (voice.gold == 7 - overall.gold).all()
     refusal = gazelab("train", "--essays", sample, "--target", "Style", "-o", "other", status=2).stderr
     assert "It has Overall, Ideas, Voice" in refusal
+
+
+@pytest.mark.parametrize(
+    ("typo", "options", "status", "message"),
+    [
+        (35, ("--scales", "scales.csv"), 2, "Second seems to run from 0 to 5 in steps of 0.5, but essay {} has 35"),
+        (5.5, ("--scales", "scales.csv"), 0, "but essay {} has 5.5. If that is no mistake"),
+        (35, (), 0, "essay {} has 35, far from all the other scores"),
+        (-9, ("--pool-prompts",), 0, "essay {} has -9, far from all the other scores"),
+    ],
+)
+def test_a_mistyped_score_is_named(gazelab, table, tmp_path, typo, options, status, message):
+    write_table(table.assign(Second=table["Overall"].mask(table.index == 3, typo)), tmp_path / "essays.csv", missing="")
+    (tmp_path / "scales.csv").write_text("essay_set,min,max,step\nbees,0,5,0.5\nships,0,5,0.5\n")
+    said = gazelab("train", "--essays", "essays.csv", "--target", "Overall,Second", *options, "-o", "m", status=status)
+    assert message.format(table["essay_id"][3]) in said.stderr
+
+
+def test_ordinary_scores_are_not_called_mistyped_and_a_prompt_that_lacks_a_target_is_named(gazelab, table):
+    said = gazelab("train", *ALL, "-o", "model").stderr
+    assert "far from" not in said and "Length is not learned for prompt ships" in said
+
+
+@pytest.mark.parametrize(("columns", "options"), [(("A", "B"), ("--raters", "A,B")), (("rater1", "rater2"), ())])
+def test_two_raters_are_reported_under_the_score_that_they_gave(gazelab, table, tmp_path, columns, options):
+    first, second = columns
+    rated = table.assign(**{first: table["Overall"], second: table["Overall"] + table.index % 2})
+    write_table(rated, tmp_path / "essays.csv", missing="")
+    targets = ("--target", "Word Choice,Overall", "--fold", 0, "--workers", 1)
+    gazelab("evaluate", "--essays", "essays.csv", *targets, *options, "-o", "out")
+    before, _, overall = (tmp_path / "out/report.html").read_text(encoding="utf-8").partition("<h1>Overall")
+    assert "Agreement is between" in overall and "Agreement is between" not in before
+
+
+def test_a_scorer_that_may_be_no_better_than_chance_is_called_that(gazelab, table, tmp_path):
+    write_table(table.assign(Noise=np.random.default_rng(0).integers(0, 5, 80)), tmp_path / "essays.csv", missing="")
+    gazelab("evaluate", "--essays", "essays.csv", "--target", "Overall,Noise", "--workers", 1, "-o", "out")
+    overall, _, noise = (tmp_path / "out/report.html").read_text(encoding="utf-8").partition("<h1>Noise")
+    assert "no better than chance" in noise and "no better than chance" not in overall

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from gazelab.domain.errors import GazelabError
 from gazelab.domain.essay import Essay
@@ -41,9 +41,11 @@ class EssayView(QWidget):
         for key, title in VIEWS.items():
             self.view.addItem(title if key == ATTENTION else f"Predicted gaze: {title.lower()}", key)
         self.view.currentIndexChanged.connect(self._refresh)
+        self.text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "The chosen essay")
         self._save = button("Save figure…", self._save_figure)
         tools = row(label("Show", wrap=False), self.view, STRETCH, self._save)
-        self.setLayout(column(tools, self.lack, self.heatmaps, grow=self.heatmaps))
+        either = column(self.heatmaps, self.text)
+        self.setLayout(column(tools, self.lack, either, grow=either))
         self.clear()
 
     def clear(self) -> None:
@@ -76,6 +78,10 @@ class EssayView(QWidget):
     def _display(self, drawn: tuple[Heatmap, ...] | str) -> None:
         self.lack.say(drawn if isinstance(drawn, str) else "")
         self.heatmaps.show_heatmaps(*(() if isinstance(drawn, str) else drawn))
+        unpainted = self._subject[1].text if self._subject and isinstance(drawn, str) else ""
+        self.text.setPlainText(unpainted)
+        self.text.setVisible(bool(unpainted))
+        self.heatmaps.setVisible(not unpainted)
         self._save.setEnabled(bool(self.heatmaps.heatmaps))
 
     def _save_figure(self) -> None:

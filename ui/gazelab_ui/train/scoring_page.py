@@ -22,14 +22,16 @@ from gazelab_ui.shell.workspace import Workspace
 from gazelab_ui.train.essay_view import EssayView
 
 
-def _listed(table: pd.DataFrame) -> pd.DataFrame:
+def _listed(scored: Scores) -> pd.DataFrame:
     """Flags come early, where a long id or prompt cannot push them out of sight."""
+    table, (first, *others) = scored.table, scored.targets or ["Score"]
     listed = {
         "Essay": table["essay_id"],
-        "Score": table.get("mark", table["score"]),
+        first: table.get("mark", table["score"]),
         "Flags": table["flags"].str.replace(" ", ", ").str.replace("_", " "),
         "Low": table["low"],
         "High": table["high"],
+        **{name: table.get(f"mark_{name}", table[f"score_{name}"]) for name in others},
         "Prompt": table["essay_set"],
     }
     return pd.DataFrame(listed)
@@ -116,7 +118,7 @@ class ScoringPage(QWidget):
         if model is not self._model:
             return
         self._scored, self._source = scored, source
-        self.scores.show_frame(_listed(scored.table))
+        self.scores.show_frame(_listed(scored))
         self.warnings.say(" ".join(scored.warnings))
         self._save.setEnabled(True)
         self.scores.choose_row(0)
