@@ -138,8 +138,8 @@ def _say_why_apart(conflict: str) -> None:
 
 
 def _learnable(target: TargetScores, essays: Sequence[Essay], prompt_ids: Sequence[str], fewest: int) -> list[Essay]:
-    grouped = {id: [] for id in prompt_ids} | _by_prompt(essays)
-    poor = [id for id, own in grouped.items() if len(own) < fewest or len({e.score for e in own}) < 2]
+    grouped = _by_prompt(essays)
+    poor = [id for id in prompt_ids if len(own := grouped.get(id, [])) < fewest or len({e.score for e in own}) < 2]
     kept = [essay for essay in essays if essay.prompt_id not in poor]
     cause = f"under {fewest} essays have a score for {target.name}, or all have the same"
     if not kept:
