@@ -68,7 +68,7 @@ class Table:
             cause = f"{self._header(column)} reads {values[row]}, which is a spreadsheet's error and not an id."
             raise self.error(row, cause)
         if shortened := list(filter(_SHORTENED_NUMBER.fullmatch, dict.fromkeys(values))):
-            log.warning(
+            log.info(
                 "%s: a spreadsheet seems to have shortened some ids in %s to %s. They are kept as they stand, so they "
                 "will not match the full ids in other files.",
                 self.path,

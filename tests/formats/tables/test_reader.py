@@ -140,7 +140,8 @@ def test_a_tall_header_is_read_from_its_lowest_row(tmp_path, columns):
     assert cells.to_dict("records") == [{"a": "x", "b": "y", "Ideas": "1", "Style": "2"}]
 
 
-def test_ids_that_a_spreadsheet_shortened_are_kept_with_a_warning(read, caplog):
+def test_ids_that_a_spreadsheet_shortened_are_kept_and_named(read, caplog):
+    caplog.set_level("INFO", "gazelab")
     table = read("a;b\n6.07E+11;5661E280\n6,1E+11;12E45\n7E+10;7\n")
     assert table.ids("b") == ["5661E280", "12E45", "7"] and "shortened" not in caplog.text
     assert table.ids("a") == ["6.07E+11", "6,1E+11", "7E+10"]

@@ -31,10 +31,10 @@ class _ToStderr(logging.Handler):
         self.said: set[str] = set()
 
     def filter(self, record: logging.LogRecord) -> bool:
-        """A command may open a file several times, and warns of each fault once."""
+        """A command may open a file several times, and says each thing about it once."""
         message = record.getMessage()
         repeated = message in self.said
-        if REPAIR_ADVICE in message or record.levelno >= logging.WARNING:
+        if REPAIR_ADVICE in message or record.name.startswith("gazelab.formats."):
             self.said.add(message)
         return not repeated
 
