@@ -49,14 +49,19 @@ def scale_doubt(essays: Mapping[str, Sequence[Essay]], declared: Mapping[str, Sc
     return scale_conflict(essays, declared, chance=max(0.1 / len(essays) ** 3, _BY_CHANCE))
 
 
+def has_small_prompts(essays: Mapping[str, Sequence[Essay]]) -> bool:
+    """Whether there are several, and the middle one has few essays."""
+    return len(essays) > 1 and statistics.median(map(len, essays.values())) < FEW_ESSAYS
+
+
 def suits_pooling(essays: Mapping[str, Sequence[Essay]], declared: Mapping[str, Scale]) -> bool:
     """Whether the prompts are too small alone, and share a scale.
 
     Where each could just be trained alone, they must have the very same scale, even if it is only guessed.
     """
-    counts = [len(own) for own in essays.values()]
-    if len(counts) < 2 or statistics.median(counts) >= FEW_ESSAYS or scale_doubt(essays, declared):
+    if not has_small_prompts(essays) or scale_doubt(essays, declared):
         return False
+    counts = [len(own) for own in essays.values()]
     if min(counts) < TINY_PROMPT:
         return True
     if len(counts) < 3 or statistics.median(counts) >= _SMALL_PROMPT:

@@ -1,7 +1,6 @@
 """Gather what a scorer is trained on from the user's files."""
 
 import logging
-import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,8 +18,8 @@ from gazelab.formats.essays import of_prompts, read_essays, read_prompt_texts, s
 from gazelab.formats.vector_download import download_glove
 from gazelab.formats.vectors import read_vectors
 from gazelab.results.dataset import study_dataset
-from gazelab.scoring.pooling import scale_conflict, scale_doubt, suits_pooling
-from gazelab.scoring.splits import FEW_ESSAYS, MIN_ESSAYS, Corpus
+from gazelab.scoring.pooling import has_small_prompts, scale_conflict, scale_doubt, suits_pooling
+from gazelab.scoring.splits import MIN_ESSAYS, Corpus
 from gazelab.scoring.tokens import tokenize
 from gazelab.store.study import open_study
 from gazelab.workflows.train.corpus_files import CorpusFiles
@@ -114,14 +113,13 @@ def _is_pooled(asked: bool | None, targets: Sequence[TargetScores], chosen: Sequ
     if asked:
         return True
     essays = _by_prompt(chosen[0])
-    sizes = [len(own) for own in essays.values()]
-    if any(conflicts) or not suits_pooling(essays, targets[0].scales):
-        if len(sizes) > 1 and statistics.median(sizes) < FEW_ESSAYS:
-            named = [
-                f"for {t.name}, {own}" if t.name else own for t, own in zip(targets, conflicts, strict=True) if own
-            ]
-            _say_why_apart(named[0] if named else scale_doubt(essays, targets[0].scales))
+    if not has_small_prompts(essays):
         return False
+    if any(conflicts) or not suits_pooling(essays, targets[0].scales):
+        named = [f"for {t.name}, {own}" if t.name else own for t, own in zip(targets, conflicts, strict=True) if own]
+        _say_why_apart(named[0] if named else scale_doubt(essays, targets[0].scales))
+        return False
+    sizes = [len(own) for own in essays.values()]
     log.info(
         "The %d prompts share a scale, and are too small alone, with %d to %d marked essays. So they are pooled into "
         "one scorer; --no-pool-prompts keeps them apart.",
